@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { Emitter, type Source, type Unsubscribe } from '../base/emitter.ts';
+import { FailureCode, messageOf } from '../base/failure.ts';
+import { Receipt } from '../base/receipt.ts';
+import { LogFiles, dayMs } from './log-files.ts';
+import type { SettingsStore } from './settings.ts';
+
+export const LogEntry = z.object({
+  /** ISO 8601. */
+  time: z.string(),
+  client: z.string(),
+  tool: z.string(),
+  app: z.string().optional(),
+  summary: z.string(),
+  route: z.string().optional(),
+  outcome: Receipt.shape.outcome,
+  effect: Receipt.shape.effect,
+  code: FailureCode.optional(),
+  reason: z.string().optional(),
+  durationMs: z.number(),
+});
+export type LogEntry = z.infer<typeof LogEntry>;
+
+const version = 1;
+const Line = LogEntry.extend({ version: z.literal(version) });
+const retryMs = 2_000;
+const tidyMs = 60 * 60 * 1000;
+const mostWaiting = 200_000;
+
+/** Every call, on disk before its client has the answer. While the disk is full, entries wait in memory. */
+export class ActionLog {
+  readonly #appended = new Emitter<LogEntry>();
+  readonly appended: Source<LogEntry> = this.#appended;
+  readonly #files: LogFiles;
+  readonly #settings: Pick<SettingsStore, 'current' | 'changed'>;
+  readonly #unsubscribe: Unsubscribe;
+  readonly #tidyTimer = setInterval(() => this.#tidy(), tidyMs).unref();
+  #retryTimer: NodeJS.Timeout | undefined;
+  #waiting: LogEntry[] = [];
+  #writeError = '';
+
+  constructor(file: string, settings: Pick<SettingsStore, 'current' | 'changed'>) {
+    this.#files = new LogFiles(file);
+    this.#settings = settings;
+    this.#unsubscribe = settings.changed.subscribe(() => this.#tidy());
+    this.#tidy();
+  }
+
+  get problems(): string[] {
+    if (this.#waiting.length === 0) return [];
+    return [
+      `The action log cannot be written (${this.#writeError}). Entries waiting: ${this.#waiting.length}.`,
+    ];
+  }
+
+  /** Never throws. */
+  append(entry: LogEntry): void {
+    if (this.#waiting.length < mostWaiting) this.#waiting.push(entry);
+    if (!this.#retryTimer) this.#flush();
+    this.#appended.emit(entry);
+  }
+
+  /** The entries at the moment of the call, oldest first. Later ones come through `appended`. */
+  async read(): Promise<LogEntry[]> {
+    const waiting = [...this.#waiting];
+    const cutoff = this.#cutoffMs();
+    const entries: LogEntry[] = [];
+    for await (const lines of this.#files.lines()) {
+      entries.push(...lines.flatMap(parseLine).filter(({ time }) => Date.parse(time) >= cutoff));
+    }
+    return entries.concat(waiting);
+  }
+
+  clear(): void {
+    this.#waiting = [];
+    this.#files.clear();
+  }
+
+  close(): void {
+    this.#flush();
+    clearTimeout(this.#retryTimer);
+    clearInterval(this.#tidyTimer);
+    this.#unsubscribe();
+  }
+
+  #flush(): void {
+    clearTimeout(this.#retryTimer);
+    this.#retryTimer = undefined;
+    try {
+      while (this.#waiting.length > 0) {
+        if (this.#files.rotateIfDue()) this.#tidy();
+        const batch = this.#waiting.slice(0, 100);
+        this.#files.append(batch.map((entry) => `${JSON.stringify({ version, ...entry })}\n`).join(''));
+        this.#waiting.splice(0, batch.length);
+      }
+    } catch (error) {
+      this.#writeError = messageOf(error);
+      this.#retryTimer = setTimeout(() => this.#flush(), retryMs).unref();
+    }
+  }
+
+  #tidy(): void {
+    try {
+      this.#files.rotateIfDue();
+      this.#files.prune(this.#cutoffMs());
+    } catch {
+      // The next round tries again, and reads leave out what is too old meanwhile.
+    }
+  }
+
+  #cutoffMs(): number {
+    return Date.now() - this.#settings.current.logRetentionDays * dayMs;
+  }
+}
+
+/** Nothing for a torn line, or for one in a format that this version does not know. */
+function parseLine(line: string): LogEntry[] {
+  try {
+    const { version: _, ...entry } = Line.parse(JSON.parse(line));
+    return [entry];
+  } catch {
+    return [];
+  }
+}
