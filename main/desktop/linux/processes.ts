@@ -1,0 +1,57 @@
+import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { accessSync, appendFileSync, constants, readFileSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
+/** Names the file in which a private desktop lists the processes that end with it. */
+export const processListVariable = 'OFFHAND_DESKTOP_PROCESSES';
+
+/** One of a process's files in /proc, or nothing once it has ended. */
+export function processFile(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function status(pid: number): { parent: number; startTime: string } {
+  // The program's name comes before these fields, and may hold spaces and brackets.
+  const stat = processFile(pid, 'stat');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { parent: Number(fields[1] ?? 0), startTime: fields[19] ?? '' };
+}
+
+export function ancestry(pid: number): number[] {
+  const { parent } = status(pid);
+  return parent > 0 ? [parent, ...ancestry(parent)] : [];
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  const folders = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  return (isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name))).find(isProgram);
+}
+
+/** Starts a program in a process group of its own. On a private desktop, the group ends with the desktop. */
+export async function startProcess(
+  program: string,
+  args: string[],
+  options: { env: NodeJS.ProcessEnv; stdio?: StdioOptions; cwd?: string },
+): Promise<{ pid: number; child: ChildProcess }> {
+  const child = spawn(program, args, { stdio: 'ignore', ...options, detached: true });
+  const { pid } = child;
+  if (pid === undefined) throw (await once(child, 'error'))[0];
+  const list = options.env[processListVariable];
+  if (list) appendFileSync(list, `${pid} ${status(pid).startTime}\n`);
+  child.unref();
+  return { pid, child };
+}

@@ -1,0 +1,53 @@
+import type { Property } from 'x11';
+import type { Connection } from './connection.ts';
+
+const anyType = 0;
+const wholeValue = 0x1fffffff;
+const latin1Type = 31;
+
+/** A property that is not set has type 0 and no data. */
+export async function readProperty(
+  x: Connection,
+  window: number,
+  name: string,
+  { remove = false } = {},
+): Promise<Property> {
+  const atom = await x.atom(name);
+  return x.ask((client, reply) =>
+    client.GetProperty(Number(remove), window, atom, anyType, 0, wholeValue, reply),
+  );
+}
+
+export function numbersIn({ data }: Property): number[] {
+  return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
+}
+
+export function textIn({ type, data }: Property): string {
+  return data.toString(type === latin1Type ? 'latin1' : 'utf8');
+}
+
+export async function readNumbers(x: Connection, window: number, name: string): Promise<number[]> {
+  return numbersIn(await readProperty(x, window, name));
+}
+
+export async function readText(x: Connection, window: number, name: string): Promise<string> {
+  return textIn(await readProperty(x, window, name));
+}
+
+export async function readAtoms(x: Connection, window: number, name: string): Promise<string[]> {
+  const atoms = await readNumbers(x, window, name);
+  return Promise.all(atoms.filter(Boolean).map((atom) => x.atomName(atom)));
+}
+
+export async function hasWindowManager(x: Connection): Promise<boolean> {
+  return (await readNumbers(x, x.root, '_NET_SUPPORTING_WM_CHECK')).length > 0;
+}
+
+export async function selectionOwner(x: Connection, name: string): Promise<number> {
+  const selection = await x.atom(name);
+  return x.ask((client, reply) => client.GetSelectionOwner(selection, reply));
+}
+
+export async function hasCompositor(x: Connection): Promise<boolean> {
+  return (await selectionOwner(x, '_NET_WM_CM_S0')) !== 0;
+}
