@@ -48,7 +48,10 @@ describe('an approach', () => {
     const { click, all } = stage();
     await click(first);
     expect(all('place').length).toBeGreaterThan(8);
-    expect(all('place').at(-1)).toMatchObject({ value: first, at: performance.now() - 120 });
+    const arrival = all('place').at(-1);
+    expect(arrival.value).toEqual(first);
+    // The last frame of the travel may already round to the target.
+    expect([120, 120 + 16]).toContain(performance.now() - arrival.at);
     expect(all('pulse')).toHaveLength(1);
   });
 

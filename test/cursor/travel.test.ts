@@ -8,7 +8,7 @@ const point = fc.record({ x: coordinate, y: coordinate });
 const progress = fc.double({ min: 0, max: 1, noNaN: true });
 
 it('joins any two points, and never strays far from the line between them', () => {
-  fc.assert(
+  return fc.assert(
     fc.property(point, point, progress, (from, to, share) => {
       expect(distance(pointOnArc(from, to, 0), from)).toBe(0);
       expect(pointOnArc(from, to, 1)).toEqual(to);
