@@ -1,0 +1,20 @@
+import { render } from './render.ts';
+
+const table = { render };
+
+export type JobName = keyof typeof table;
+export type JobInput<Name extends JobName> = Parameters<(typeof table)[Name]>[0];
+export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof table)[Name]>>;
+
+/** What the worker can do. */
+export const jobs: {
+  [Name in JobName]: (input: JobInput<Name>) => JobOutput<Name> | Promise<JobOutput<Name>>;
+} = table;
+
+export interface JobRequest<Name extends JobName> {
+  id: number;
+  name: Name;
+  input: JobInput<Name>;
+}
+
+export type JobReply<Name extends JobName> = { output: JobOutput<Name> } | { error: string };
