@@ -1,28 +1,11 @@
-import { z } from 'zod';
 import { Emitter, type Source, type Unsubscribe } from '../base/emitter.ts';
-import { FailureCode, messageOf } from '../base/failure.ts';
-import { Receipt } from '../base/receipt.ts';
+import { messageOf } from '../base/failure.ts';
+import { formatLine, type LogEntry, parseLine } from './log-entry.ts';
 import { LogFiles, dayMs } from './log-files.ts';
 import type { SettingsStore } from './settings.ts';
 
-export const LogEntry = z.object({
-  /** ISO 8601. */
-  time: z.string(),
-  client: z.string(),
-  tool: z.string(),
-  app: z.string().optional(),
-  summary: z.string(),
-  route: z.string().optional(),
-  outcome: Receipt.shape.outcome,
-  effect: Receipt.shape.effect,
-  code: FailureCode.optional(),
-  reason: z.string().optional(),
-  durationMs: z.number(),
-});
-export type LogEntry = z.infer<typeof LogEntry>;
+export type { LogEntry };
 
-const version = 1;
-const Line = LogEntry.extend({ version: z.literal(version) });
 const retryMs = 2_000;
 const tidyMs = 60 * 60 * 1000;
 const mostWaiting = 200_000;
@@ -90,7 +73,7 @@ export class ActionLog {
       while (this.#waiting.length > 0) {
         if (this.#files.rotateIfDue()) this.#tidy();
         const batch = this.#waiting.slice(0, 100);
-        this.#files.append(batch.map((entry) => `${JSON.stringify({ version, ...entry })}\n`).join(''));
+        this.#files.append(batch.map(formatLine).join(''));
         this.#waiting.splice(0, batch.length);
       }
     } catch (error) {
@@ -110,15 +93,5 @@ export class ActionLog {
 
   #cutoffMs(): number {
     return Date.now() - this.#settings.current.logRetentionDays * dayMs;
-  }
-}
-
-/** Nothing for a torn line, or for one in a format that this version does not know. */
-function parseLine(line: string): LogEntry[] {
-  try {
-    const { version: _, ...entry } = Line.parse(JSON.parse(line));
-    return [entry];
-  } catch {
-    return [];
   }
 }
