@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
+import { homeFolder } from '../base/home-folder.ts';
 
 export interface StatePaths {
   home: string;
@@ -14,9 +14,7 @@ export interface StatePaths {
 const socketPathBytes = process.platform === 'darwin' ? 103 : 107;
 
 export function statePaths(env: NodeJS.ProcessEnv): StatePaths {
-  // Client configs are not read by a shell, so a leading tilde arrives as it was typed.
-  const chosen = (env.OFFHAND_HOME || '~/.offhand').replace(/^~(?=\/|$)/, () => env.HOME || os.homedir());
-  const home = path.resolve(chosen);
+  const home = homeFolder(env);
   return {
     home,
     socket: path.join(home, 'offhand.sock'),
