@@ -1,0 +1,38 @@
+/** The private desktop, the accessibility bus and text recognition. */
+export const runPackages = ['xvfb', 'dbus', 'at-spi2-core', 'openbox', 'fonts-dejavu-core', 'tesseract-ocr'];
+
+/** Real apps to work in, and stock tools that witness what happened. */
+export const appPackages = ['galculator', 'mousepad', 'adwaita-icon-theme', 'x11-utils', 'xdotool', 'wmctrl'];
+
+export const testPackages = [
+  'chromium',
+  'debootstrap',
+  'featherpad',
+  'ffmpeg',
+  'firefox-esr',
+  'fonts-inter',
+  'fonts-noto-cjk',
+  'fonts-noto-color-emoji',
+  'gir1.2-gtk-3.0',
+  'gir1.2-gtk-4.0',
+  'git',
+  'gtk-3-examples',
+  'gtk-4-examples',
+  'imagemagick',
+  'libreoffice-calc',
+  'libreoffice-gtk3',
+  'libreoffice-writer',
+  'netcat-openbsd',
+  'openssh-client',
+  'openssh-server',
+  'pcmanfm',
+  'python3-gi',
+  'python3-pyqt5',
+  'python3-pyqt6',
+  'x11-xkb-utils',
+  'xclip',
+  'xcompmgr',
+  'xfwm4',
+  'xterm',
+  'zenity',
+];
