@@ -15,7 +15,7 @@ export function processFile(pid: number, name: string): string {
   }
 }
 
-function status(pid: number): { parent: number; startTime: string } {
+export function status(pid: number): { parent: number; startTime: string } {
   // The program's name comes before these fields, and may hold spaces and brackets.
   const stat = processFile(pid, 'stat');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

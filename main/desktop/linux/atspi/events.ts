@@ -1,0 +1,78 @@
+import { Emitter, type Unsubscribe } from '../../../base/emitter.ts';
+import { accessible, application, registry, rootPath } from './calls.ts';
+import { Connection, type Route } from './dbus/connection.ts';
+
+/** The events that can change a tree. Bounds and caret moves are left out: they come in floods. */
+const events = [
+  'object:state-changed',
+  'object:children-changed',
+  'object:property-change',
+  'object:text-changed',
+  'object:text-selection-changed',
+  'object:selection-changed',
+  'object:active-descendant-changed',
+  'object:visible-data-changed',
+  'object:row-inserted',
+  'object:row-deleted',
+  'object:row-reordered',
+  'object:model-changed',
+  'document:load-complete',
+  'window:create',
+  'window:destroy',
+];
+
+/** Actions come in runs, and registering makes every app on the bus do some work. */
+const lingerMs = 20_000;
+
+/** One app's events. The registry forgets what a connection asked for once it closes. */
+export class EventFeed {
+  readonly #route: Route;
+  readonly #changed = new Emitter();
+  #feed?: { connection: Connection; ready: Promise<void> };
+  #watchers = 0;
+  #linger?: NodeJS.Timeout;
+
+  constructor(route: Route) {
+    this.#route = route;
+  }
+
+  async watch(onChange: () => void): Promise<Unsubscribe> {
+    clearTimeout(this.#linger);
+    if (!this.#feed?.connection.isOpen) {
+      const connection = new Connection(this.#route);
+      this.#feed = { connection, ready: this.#register(connection) };
+    }
+    await this.#feed.ready;
+    clearTimeout(this.#linger);
+    this.#watchers++;
+    let unsubscribe: Unsubscribe | undefined = this.#changed.subscribe(() => onChange());
+    return () => {
+      if (!unsubscribe) return;
+      unsubscribe();
+      unsubscribe = undefined;
+      if (--this.#watchers === 0) this.#linger = setTimeout(() => this.close(), lingerMs).unref();
+    };
+  }
+
+  close(): void {
+    clearTimeout(this.#linger);
+    this.#feed?.connection.close();
+  }
+
+  async #register(connection: Connection): Promise<void> {
+    const { peer } = this.#route;
+    const register = (event: string): Promise<unknown> =>
+      connection.askOther(registry, '/org/a11y/atspi/registry', application.registerEvent(event, peer));
+    const listen = (group: string): Promise<void> =>
+      connection.listen(`sender='${peer}',interface='org.a11y.atspi.Event.${group}'`);
+    connection.signals.subscribe(() => this.#changed.emit());
+    try {
+      await Promise.all([...['Object', 'Window', 'Document'].map(listen), ...events.map(register)]);
+      // The bus keeps the order, so an app that answers this has heard from the registry.
+      await connection.ask(rootPath, accessible.kind);
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+  }
+}

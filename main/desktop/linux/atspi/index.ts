@@ -1,0 +1,227 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Unsubscribe } from '../../../base/emitter.ts';
+import { Failure, isFailure, messageOf } from '../../../base/failure.ts';
+import { contains, type Point } from '../../../base/geometry.ts';
+import type { Check, Desktop } from '../../port.ts';
+import type { Window } from '../../scene.ts';
+import type { ElementAction, ElementText, RawNode, Tree, TreeRequest } from '../../tree.ts';
+import { processFile } from '../processes.ts';
+import type { Application } from './application.ts';
+import { Bus, enableAccessibility } from './bus.ts';
+import { Element, staleElement } from './element.ts';
+import { isGrid, placeOf } from './grid.ts';
+import { ancestry, descend, resolve } from './lineage.ts';
+import { perform } from './perform.ts';
+import { aboveWindow } from './position.ts';
+import { elementAt, findMenuBar } from './search.ts';
+import { takeSnapshot } from './snapshot.ts';
+import { textRuns } from './text-runs.ts';
+import { wholeText } from './text.ts';
+import type { Toolkit } from './vocabulary.ts';
+import { hasAccessibleToolkit, isAsleep, isStarting, whyNoTree } from './waking.ts';
+import { walk } from './walk.ts';
+import { findTopLevel, type TopLevel } from './windows.ts';
+
+const wakingMs = 2_000;
+const newWindowMs = 500;
+
+/** Tries until there is a result or the time is up. */
+async function retry<T>(attempt: () => Promise<T | undefined>, timeoutMs: number): Promise<T | undefined> {
+  const deadline = performance.now() + timeoutMs;
+  for (;;) {
+    const result = await attempt();
+    if (result !== undefined || performance.now() >= deadline) return result;
+    await sleep(40);
+  }
+}
+
+function windowGone(): Failure {
+  return new Failure('window_unavailable', 'That window has closed. List the apps again.');
+}
+
+type Primitives = Pick<
+  Desktop,
+  'readTree' | 'lineage' | 'hitTest' | 'readText' | 'perform' | 'checks' | 'close'
+>;
+
+/** One desktop's accessibility trees, over AT-SPI. */
+export class Accessibility implements Primitives {
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #listWindows?: () => Promise<Window[]>;
+  /** Browsers that have had their time to wake. */
+  readonly #awake = new WeakSet<Application>();
+  #opening?: Promise<Bus>;
+  #isClosed = false;
+
+  constructor(env: NodeJS.ProcessEnv, listWindows?: () => Promise<Window[]>) {
+    this.#env = env;
+    this.#listWindows = listWindows;
+  }
+
+  async readTree(window: Window, request: TreeRequest): Promise<Tree> {
+    const top = await this.#topLevel(window, window.kind !== 'popup');
+    if (typeof top === 'string') return { problem: top, truncated: false };
+    const { app } = top.element;
+    if (!app.isWeb) return this.#read(top, request);
+    const whole = { scope: 'visible', maxNodes: 1_000 } as const;
+    const isReady = async (): Promise<true | undefined> => {
+      const { root } = await walk(new Element(app, top.element.path), aboveWindow(top.placement), whole);
+      return isAsleep(root) ? undefined : true;
+    };
+    if (!this.#awake.has(app)) await retry(isReady, wakingMs);
+    this.#awake.add(app);
+    const isBlank = (await top.element.children()).length === 0;
+    return isBlank ? { problem: whyNoTree(window.pid), truncated: false } : this.#read(top, request);
+  }
+
+  async lineage(window: Window, handle: string): Promise<RawNode[]> {
+    const element = await resolve(await this.#bus(), handle);
+    const [top, chain] = await Promise.all([this.#topLevel(window), ancestry(element)]);
+    const { nodes } = await descend(chain, await this.#placementFor(top, window));
+    const [parent, own] = [chain.at(-2), nodes.at(-1)];
+    if (!own) throw staleElement();
+    if (own.handle !== handle) {
+      const run = [...(await textRuns(element, own)).values()].find((node) => node.handle === handle);
+      if (!run) throw staleElement();
+      nodes.push(run);
+    } else if (own.role === 'cell' && parent && (await isGrid(parent))) {
+      own.cell = await placeOf(parent, element);
+    }
+    return nodes.reverse();
+  }
+
+  async hitTest(window: Window, point: Point): Promise<string | undefined> {
+    const top = await this.#topLevel(window);
+    return typeof top === 'string' || !contains(window.frame, point) ? undefined : elementAt(top, point);
+  }
+
+  async readText(window: Window, handle: string): Promise<ElementText> {
+    const element = await resolve(await this.#bus(), handle);
+    if ((await element.kind()) === 'password text') {
+      throw new Failure('access_denied', 'That is a password field, and Offhand never reads those.');
+    }
+    if (element.handle === handle && (await element.can('Text'))) return wholeText(element);
+    const [node] = await this.lineage(window, handle);
+    if (node?.role === 'text' || node?.role === 'cell') return { text: node.name };
+    throw new Failure('unsupported', 'That element has no text of its own.');
+  }
+
+  async perform(_window: Window, handle: string, action: ElementAction): Promise<void> {
+    await perform(await resolve(await this.#bus(), handle), action);
+  }
+
+  /** Missing for a process that is not on the accessibility bus. */
+  async toolkit(pid: number): Promise<Toolkit | undefined> {
+    const apps = await this.#applicationsOf(pid);
+    // Qt and Chromium load GTK for its theme and dialogs.
+    return (apps.find(({ family }) => family !== 'gtk') ?? apps[0])?.toolkit;
+  }
+
+  async watch(pid: number, onChange: () => void): Promise<Unsubscribe> {
+    const apps = await this.#applicationsOf(pid);
+    const stops = await Promise.all(apps.map((app) => app.events.watch(onChange)));
+    return () => stops.forEach((stop) => stop());
+  }
+
+  async checks(): Promise<Check[]> {
+    const name = 'Accessibility bus';
+    try {
+      const { length } = await (await this.#bus()).names();
+      return [
+        { name, status: 'ok', detail: `Running, with ${length} ${length === 1 ? 'app' : 'apps'} on it.` },
+      ];
+    } catch (error) {
+      return [{ name, status: 'failed', detail: messageOf(error) }];
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    (await this.#opening?.catch(() => undefined))?.close();
+  }
+
+  async #bus(): Promise<Bus> {
+    const earlier = this.#opening;
+    const bus = await earlier?.catch(() => undefined);
+    if (this.#isClosed) throw new Failure('desktop_unavailable', 'This desktop has been closed.');
+    if (bus?.isOpen) return bus;
+    if (!this.#opening || this.#opening === earlier) this.#opening = Bus.open(this.#env);
+    return this.#opening;
+  }
+
+  /** Without a bus there are no apps on it, and the desktop's other routes still work. */
+  async #applicationsOf(pid: number): Promise<Application[]> {
+    try {
+      return await (await this.#bus()).applicationsOf(pid);
+    } catch (error) {
+      if (isFailure(error, 'desktop_unavailable')) return [];
+      throw error;
+    }
+  }
+
+  /** The window's accessible top-level, or why it has none. A patient search waits for a new app or window. */
+  async #topLevel(window: Window, isPatient = false): Promise<TopLevel | string> {
+    const { pid } = window;
+    const registered = async (): Promise<Application[] | undefined> => {
+      const apps = await this.#applicationsOf(pid);
+      return apps.length > 0 ? apps : undefined;
+    };
+    let apps = await registered();
+    if (!apps && isPatient && hasAccessibleToolkit(pid)) {
+      const isWoken = await enableAccessibility(this.#env).catch(() => false);
+      if (isWoken || isStarting(pid)) apps = await retry(registered, wakingMs);
+    }
+    if (!apps) {
+      if (pid > 0 && !processFile(pid, 'cmdline')) throw windowGone();
+      const [bus] = await this.checks();
+      return bus?.status === 'failed' ? bus.detail : whyNoTree(pid);
+    }
+
+    const listWindows = this.#listWindows ?? (() => Promise.resolve([window]));
+    const find = async (): Promise<TopLevel | undefined> => {
+      const found = await Promise.all(apps.map((app) => findTopLevel(app, window, listWindows)));
+      const top = found.find((candidate) => candidate !== undefined);
+      if (!top && apps.some((app) => app.windows.has(window.id))) throw windowGone();
+      return top;
+    };
+    const top = await retry(find, isPatient ? (isStarting(pid) ? wakingMs : newWindowMs) : 0);
+    if (top) return top;
+    if (!(await listWindows()).some(({ id }) => id === window.id)) throw windowGone();
+    return 'The app publishes no accessibility tree for this window. Work from its screenshot with coordinates and keys.';
+  }
+
+  /** A popup's items may hang in its owner's tree. */
+  async #placementFor(top: TopLevel | string, window: Window): Promise<TopLevel['placement']> {
+    if (typeof top !== 'string') return top.placement;
+    const owner = (await this.#listWindows?.())?.find(({ id }) => id === window.owner);
+    if (owner) return this.#placementFor(await this.#topLevel(owner), owner);
+    return { own: window.frame, desktop: window.frame };
+  }
+
+  async #read({ element, placement }: TopLevel, request: TreeRequest): Promise<Tree> {
+    const isMenus = request.scope === 'menus';
+    const handle = isMenus ? (await findMenuBar([element]))?.handle : request.root;
+    if (isMenus && !handle) return { problem: 'This window has no menu bar.', truncated: false };
+    const snapshot = request.scope === 'all' ? await takeSnapshot(element.app) : undefined;
+    if (!handle) {
+      return walk(
+        snapshot ? new Element(element.app, element.path, snapshot) : element,
+        aboveWindow(placement),
+        request,
+      );
+    }
+    const root = await resolve(await this.#bus(), handle, snapshot);
+    return walk(root, (await descend(await ancestry(root), placement)).around, request);
+  }
+}
+
+/**
+ * Connects when first used. `listWindows` gives the desktop's windows: with it, two windows of one app that have
+ * the same title and frame can be told apart.
+ */
+export function openAccessibility(
+  env: NodeJS.ProcessEnv,
+  listWindows?: () => Promise<Window[]>,
+): Accessibility {
+  return new Accessibility(env, listWindows);
+}

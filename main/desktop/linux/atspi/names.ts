@@ -1,0 +1,55 @@
+import { accessible, text } from './calls.ts';
+import type { Element } from './element.ts';
+import { collections, fields, ranges } from './roles.ts';
+import { plain } from './text.ts';
+
+const labelledBy = 2;
+
+export function tidy(name: string): string {
+  return plain(name).trim();
+}
+
+async function labelOf(element: Element): Promise<string> {
+  const relations = (await element.askIfAble(accessible.relations)) ?? [];
+  const label = await element.follow(relations.find(([type]) => type === labelledBy)?.[1][0]);
+  return label ? tidy(await label.name()) : '';
+}
+
+/** The labels inside a GTK 4 control, which does not take its name from them. */
+export async function labelsWithin(element: Element, depth = 6): Promise<string> {
+  if ((await element.kind()) === 'label') return tidy(await element.name());
+  if (depth === 0) return '';
+  const names = await Promise.all((await element.children()).map((child) => labelsWithin(child, depth - 1)));
+  return names.filter(Boolean).join(' ');
+}
+
+async function ownName(element: Element, role: string): Promise<string> {
+  const name = await element.name();
+  // Between the runs of a sentence in a page, the spaces are part of the text.
+  if (role === 'text' && element.app.isWeb) return plain(name);
+  if (element.app.family !== 'gtk4' || role === 'text') return tidy(name);
+  // GTK 4 names whatever has no name after its class.
+  const isClass = /^(Gtk|Adw)[A-Z]\w+$|^Tab( list)?$/.test(name) || (await element.kind()) === 'filler';
+  return isClass ? '' : tidy(name);
+}
+
+/** `value` is needed because GTK and Qt name a combo box after its chosen option. */
+export async function nameOf(
+  element: Element,
+  role: string,
+  value: Promise<{ value?: string }>,
+): Promise<string> {
+  const { family, isWeb } = element.app;
+  const own = await ownName(element, role);
+  if (isWeb) return (await element.kind()) === 'label' ? '' : own;
+  if (role === 'combobox') return own && own !== (await value).value ? own : labelOf(element);
+  if (role === 'tablist' && family === 'qt') return '';
+  if (own) return own;
+  if (family === 'gtk4' && ['button', 'tab', 'menuitem'].includes(role)) return labelsWithin(element);
+  if (['text', 'cell', 'heading'].includes(role) && (await element.can('Text'))) {
+    return tidy((await element.askIfAble(text.whole)) ?? '');
+  }
+  const isLabelled = fields.has(role) || ranges.has(role) || collections.has(role);
+  const mayBeLabelled = isLabelled || ['button', 'checkbox', 'radio', 'switch'].includes(role);
+  return mayBeLabelled && role !== 'scrollbar' ? labelOf(element) : '';
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import type { Application } from './application.ts';
+import { interfacePrefix, Reference } from './calls.ts';
+import { type Call, unanswered } from './dbus/call.ts';
+import type { Facts } from './element.ts';
+import { Flags, kinds } from './vocabulary.ts';
+
+/** What an app told of all its elements at once, by path. It serves the one read that asked for it. */
+export type Snapshot = Map<string, Facts>;
+
+const Text = z.string();
+const Count = z.number();
+const Item = z.tuple([
+  Reference,
+  z.unknown(),
+  Reference,
+  Count,
+  Count,
+  z.array(Text),
+  Text,
+  Count,
+  Text,
+  z.array(Count),
+]);
+
+const getItems: Call<Snapshot> = {
+  method: { interface: `${interfacePrefix}Cache`, member: 'GetItems' },
+  async decode(reply) {
+    const snapshot: Snapshot = new Map();
+    const families = new Map<string, Reference[]>();
+    const childrenOf = (path: string): Reference[] =>
+      families.get(path) ?? families.set(path, []).get(path) ?? [];
+    const sharedInterfaces = new Map<string, string[]>();
+    await reply.forEach((item) => {
+      const parsed = Item.safeParse(item);
+      if (!parsed.success) return;
+      const [self, , [, parent], index, ChildCount, interfaces, Name, kind, Description, flags] = parsed.data;
+      const key = interfaces.join();
+      if (!sharedInterfaces.has(key)) sharedInterfaces.set(key, interfaces);
+      if (index >= 0) childrenOf(parent)[index] = self;
+      snapshot.set(self[1], {
+        kind: kinds[kind] ?? 'unknown',
+        flags: new Flags(flags),
+        interfaces: sharedInterfaces.get(key),
+        // The count is negative where the app would rather not list the children.
+        about: ChildCount < 0 ? undefined : { Name, Description, ChildCount },
+        children: ChildCount > 0 ? childrenOf(self[1]) : undefined,
+      });
+    });
+    return snapshot;
+  },
+};
+
+/** Qt answers with nothing, and GTK 4 with only what has been asked about. */
+export async function takeSnapshot(app: Application): Promise<Snapshot | undefined> {
+  if (app.family === 'qt' || app.family === 'gtk4') return undefined;
+  return app.ask('/org/a11y/atspi/cache', getItems).catch(unanswered);
+}

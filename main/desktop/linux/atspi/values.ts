@@ -1,0 +1,58 @@
+import { type RawNode, valueLimit } from '../../tree.ts';
+import { selection, text, value } from './calls.ts';
+import type { Element } from './element.ts';
+import { fields, ranges } from './roles.ts';
+import { embedded, passageOf, plain } from './text.ts';
+
+type Value = Pick<RawNode, 'value' | 'valueLength' | 'range'>;
+
+const beginning = text.upTo(valueLimit);
+
+function cut(content: string, length = content.length): Value {
+  if (length <= valueLimit && content.length <= valueLimit) return { value: content };
+  return { value: content.slice(0, valueLimit).replace(/[\uD800-\uDBFF]$/, ''), valueLength: length };
+}
+
+async function textValue(element: Element): Promise<Value> {
+  if (!(await element.can('Text'))) return {};
+  if (element.isSheetCell) return cut(await element.ask(text.whole));
+  const length = await element.ask(text.length);
+  if (length === 0) return { value: '' };
+  const content = await element.ask(length > valueLimit ? beginning : text.whole);
+  if (content.includes(embedded) && element.app.isWeb) return cut((await passageOf(element)).text);
+  return cut(plain(content), length > valueLimit ? length : undefined);
+}
+
+async function numberValue(element: Element, role: string): Promise<Value> {
+  if (!(await element.can('Value'))) return {};
+  const questions = [value.current, value.minimum, value.maximum];
+  const [current, min, max] = await Promise.all(questions.map((question) => element.askIfAble(question)));
+  if (current === undefined) return {};
+  const isSettable = role !== 'progressbar' && min !== undefined && max !== undefined;
+  // Browsers keep these numbers in single precision.
+  const tidy = (number: number): number =>
+    Number.isInteger(number) ? number : Number(number.toPrecision(7));
+  return { value: String(tidy(current)), ...(isSettable && { range: { min: tidy(min), max: tidy(max) } }) };
+}
+
+/** GTK keeps the choice on the combo box, browsers on its list, and Qt gives it as the name. */
+async function chosenOption(element: Element): Promise<Value> {
+  const { family, isWeb } = element.app;
+  if (family === 'qt') return { value: await element.name() };
+  if ((await element.flags()).has('editable')) return textValue(element);
+  const owner = isWeb ? await element.childAt(0) : element;
+  if (!owner || !(await owner.can('Selection'))) return {};
+  const option = await owner.follow(await owner.askIfAble(selection.first));
+  return option ? { value: await option.name() } : {};
+}
+
+export async function valueOf(element: Element, role: string): Promise<Value> {
+  const [kind, flags] = await Promise.all([element.kind(), element.flags()]);
+  if (kind === 'password text') return {};
+  if (role === 'combobox') return chosenOption(element);
+  const isWritable = role === 'paragraph' && !element.app.isWeb && flags.has('editable');
+  const hasText = fields.has(role) || isWritable || element.isSheetCell;
+  if (!ranges.has(role)) return hasText ? textValue(element) : {};
+  const [number, written] = await Promise.all([numberValue(element, role), hasText && textValue(element)]);
+  return written && written.value ? { ...number, ...written } : number;
+}

@@ -1,0 +1,197 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { contains, intersect, type Point } from '../../../base/geometry.ts';
+import type { RawNode, Tree, TreeRequest } from '../../tree.ts';
+import { unanswered } from './dbus/call.ts';
+import { describe } from './describe.ts';
+import type { Element } from './element.ts';
+import { isGrid, listGrid } from './grid.ts';
+import { listAll, type Listing, listLong, type Member, range } from './listing.ts';
+import { type Position, positionOf, type Surroundings, within } from './position.ts';
+import { collections, fields } from './roles.ts';
+import { textRuns } from './text-runs.ts';
+
+const deadlineMs = 8_000;
+const deepest = 200;
+/** From how many children on only those in view are fetched. Other containers need not run from top to bottom. */
+const longCollection = 60;
+const longContainer = 400;
+const unseenBatch = 100;
+
+export interface WalkRequest extends Pick<TreeRequest, 'scope' | 'maxNodes'> {
+  /** Leaves out what does not lie at this point, in the toolkit's coordinates. */
+  at?: Point;
+}
+
+/** A node whose children are being read. */
+interface Branch {
+  node: RawNode;
+  listing: Listing;
+  inside: Surroundings;
+  depth: number;
+  runs: Map<number, RawNode>;
+  read: Map<number, RawNode>;
+  /** How many children are not displayed at all, and so do not count as left out. */
+  hidden: number;
+}
+
+/**
+ * Reads a subtree with all siblings at once. The budget goes to what is in view, then to the rows in view of
+ * big collections, and last to what is out of view.
+ */
+class Walk {
+  isTruncated = false;
+  readonly #request: WalkRequest;
+  readonly #deadline = performance.now() + deadlineMs;
+  readonly #rowsToRead: (() => Promise<void>)[] = [];
+  readonly #unseenToRead: (() => Promise<void>)[] = [];
+  #budget: number;
+
+  constructor(request: WalkRequest) {
+    this.#request = request;
+    this.#budget = request.maxNodes - 1;
+  }
+
+  async run(root: Element, around: Surroundings): Promise<RawNode> {
+    const node = await this.#read(root, await positionOf(root, around), around, 0);
+    while (this.#rowsToRead.length + this.#unseenToRead.length > 0) {
+      const queue = this.#rowsToRead.length > 0 ? this.#rowsToRead : this.#unseenToRead;
+      await Promise.all(queue.splice(0).map((read) => read()));
+    }
+    return node;
+  }
+
+  #spend(): boolean {
+    if (this.#budget-- <= 0 || performance.now() > this.#deadline) this.isTruncated = true;
+    return this.#budget >= 0 && performance.now() <= this.#deadline;
+  }
+
+  async #read(element: Element, position: Position, around: Surroundings, depth: number): Promise<RawNode> {
+    const { scope } = this.#request;
+    const [node, listing] = await Promise.all([
+      describe(element, position, around.placement, scope === 'menus'),
+      depth < deepest ? this.#list(element, position, around) : undefined,
+    ]);
+    if (!listing) return node;
+    const runs = await textRuns(element, node);
+    for (const index of runs.keys()) if (!this.#spend()) runs.delete(index);
+    const inside = within(element, node, position, around);
+    const branch: Branch = { node, listing, inside, depth, runs, read: new Map(), hidden: 0 };
+    if (position.presence !== 'shown' && scope !== 'visible') await this.#readUnseen(branch);
+    else if (listing.rowLength) this.#rowsToRead.push(() => this.#readInView(branch));
+    else await this.#readInView(branch);
+    if (isScrollArea(element, node)) node.states.push('scrollable');
+    return node;
+  }
+
+  async #list(element: Element, position: Position, around: Surroundings): Promise<Listing | undefined> {
+    const { role, extents } = position;
+    const { family, isWeb } = element.app;
+    const [kind, flags] = await Promise.all([element.kind(), element.flags()]);
+    if (role === 'text' || role === 'separator' || (isWeb && fields.has(role))) return undefined;
+    const isShutMenu = family === 'gtk' && role === 'menuitem' && !flags.has('selected');
+    if (isShutMenu && this.#request.scope === 'visible') return undefined;
+    if (kind === 'filler' && family !== 'qt') return listAll(await element.children());
+    const total = role === 'generic' && family === 'qt' ? undefined : (await element.about()).ChildCount;
+    if (total === undefined) return listAll(await element.children());
+    if (total === 0) return listAll([]);
+    const area = extents && intersect(extents, around.clip ?? extents);
+    if (collections.has(role) && (await isGrid(element))) return listGrid(element, area);
+    const isLong = total > (collections.has(role) ? longCollection : longContainer);
+    return isLong ? listLong(element, total, area ?? around.clip) : listAll(await element.children());
+  }
+
+  async #readMember(
+    branch: Branch,
+    index: number,
+    { element, cell }: Member,
+    unseen: boolean,
+  ): Promise<void> {
+    if (!element) {
+      branch.hidden++;
+      return;
+    }
+    const { inside, listing, depth } = branch;
+    const { at } = this.#request;
+    // GTK says that every cell is showing, and asking each for its frame would double the cost.
+    const isBeyond = unseen && cell && inside.presence === 'shown';
+    const around: Surroundings = isBeyond ? { ...inside, presence: 'offscreen' } : inside;
+    const position = await positionOf(element, around);
+    if (position.presence === 'hidden' && !unseen) branch.hidden++;
+    if (position.presence !== 'shown' && !unseen) return;
+    if (at && position.extents && !contains(position.extents, at) && !mayReachOut(position.role)) return;
+    if (!this.#spend()) return;
+    const node = await this.#read(element, position, around, depth + 1);
+    if (cell && listing.rowLength && node.role === 'cell') node.cell = cell;
+    branch.read.set(index, node);
+  }
+
+  async #readMembers(branch: Branch, indices: number[], unseen: boolean): Promise<void> {
+    const read = async (index: number): Promise<void> =>
+      this.#readMember(branch, index, await branch.listing.member(index), unseen);
+    // An element that goes away in the middle of the read is left out.
+    await Promise.all(indices.map((index) => read(index).catch(unanswered)));
+  }
+
+  async #readInView(branch: Branch): Promise<void> {
+    await this.#readMembers(branch, branch.listing.inView, false);
+    assemble(branch);
+    const hasMore = branch.hidden > 0 || branch.node.omitted !== undefined;
+    if (hasMore && this.#request.scope !== 'visible') this.#unseenToRead.push(() => this.#readUnseen(branch));
+  }
+
+  async #readUnseen(branch: Branch): Promise<void> {
+    const { total, isEndless } = branch.listing;
+    branch.hidden = 0;
+    this.isTruncated ||= isEndless === true;
+    for (let first = 0; first < total && !isEndless; first += unseenBatch) {
+      if (first > 0) await nextTurn();
+      const batch = range(first, Math.min(total, first + unseenBatch) - 1);
+      const unread = batch.filter((index) => !branch.read.has(index));
+      await this.#readMembers(branch, unread, true);
+      if (this.#budget < 0 || performance.now() > this.#deadline) {
+        this.isTruncated = true;
+        break;
+      }
+    }
+    assemble(branch);
+  }
+}
+
+/** A GTK tab holds its page, and a menu item or a combo box its popup. */
+function mayReachOut(role: string): boolean {
+  return ['tab', 'menubar', 'menuitem', 'combobox'].includes(role);
+}
+
+/** Qt's scroll areas and Firefox's scrolling boxes have no mark of their own. */
+function isScrollArea({ app }: Element, node: RawNode): boolean {
+  if (app.family !== 'qt' || node.states.includes('scrollable')) return false;
+  return node.children.some(
+    ({ role, children }) => role === 'generic' && children.length === 1 && children[0]?.role === 'scrollbar',
+  );
+}
+
+function assemble({ node, listing, runs, read, hidden }: Branch): void {
+  const { total, rowLength } = listing;
+  const indices = [...new Set([...read.keys(), ...runs.keys()])].sort((a, b) => a - b);
+  node.children = indices.flatMap((index) => [runs.get(index), read.get(index)]).filter((child) => !!child);
+  const members = indices.filter((index) => index >= 0 && read.has(index));
+  const omitted = total - members.length - hidden;
+  delete node.omitted;
+  delete node.rows;
+  if (omitted <= 0) return;
+  node.omitted = omitted;
+  const [first, last] = [members[0], members.at(-1)];
+  if (!collections.has(node.role) || first === undefined || last === undefined) return;
+  const rowOf = (index: number): number => Math.floor(index / (rowLength ?? 1)) + 1;
+  const rows = { first: rowOf(first), last: rowOf(last), total: rowOf(total - 1) };
+  if (rows.first > 1 || rows.last < rows.total) node.rows = rows;
+}
+
+export async function walk(
+  root: Element,
+  around: Surroundings,
+  request: WalkRequest,
+): Promise<Tree & { root: RawNode }> {
+  const walker = new Walk(request);
+  return { root: await walker.run(root, around), truncated: walker.isTruncated };
+}
