@@ -1,6 +1,9 @@
+import { fingerprint } from './fingerprint.ts';
 import { render } from './render.ts';
+import { segment } from './segment.ts';
+import { printSheet } from './sheet.ts';
 
-const table = { render };
+const table = { render, fingerprint, segment, printSheet };
 
 export type JobName = keyof typeof table;
 export type JobInput<Name extends JobName> = Parameters<(typeof table)[Name]>[0];

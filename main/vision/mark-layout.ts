@@ -25,10 +25,10 @@ function placesAround(box: Rect, { width, height }: Size, ring: number): Point[]
   const bottom = box.y + box.height;
   const middle = box.y + (box.height - height) / 2;
   return [
-    { x: box.x, y: box.y + gap },
+    { x: box.x + 2, y: box.y + 2 + gap },
     { x: box.x - width / 2 - gap, y: box.y - height / 2 - gap },
     { x: box.x - width - gap, y: middle },
-    { x: right - width, y: box.y + gap },
+    { x: right - width - 2, y: box.y + 2 + gap },
     { x: right + gap, y: middle },
     { x: box.x, y: box.y - height - gap },
     { x: box.x, y: bottom + gap },
@@ -64,7 +64,7 @@ export function placeMarks(marks: Mark[], canvas: Canvas): PlacedMark[] {
     );
     const cost = (badge: Rect, rank: number): number =>
       rank * 3 +
-      canvas.inkUnder(badge) * 2 +
+      canvas.inkUnder(badge) * 4 +
       neighbours.reduce((sum, { box }) => sum + overlap(box, badge), 0);
     for (let ring = 0; ring <= reach; ring++) {
       const [best] = placesAround(mark.box, size, ring)

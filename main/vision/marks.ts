@@ -1,6 +1,6 @@
 import { boundsOf, intersect, type Rect, type Size } from '../base/geometry.ts';
 import { placeMarks, type Mark } from './mark-layout.ts';
-import { contrast, fill, roundOut, type Raster } from './raster.ts';
+import { contrast, fill, inflate, roundOut, type Raster } from './raster.ts';
 
 /** Dark enough for white digits. Neighbours differ, which ties each badge to its outline. */
 const palette = [0xd6204b, 0x0b6bcb, 0x15803d, 0x9333ea, 0xc2410c, 0x0f766e];
@@ -56,7 +56,9 @@ function writeNumber(raster: Raster, label: number, badge: Rect): void {
 }
 
 /** Boxes are in the raster's pixels. */
-export function drawMarks(raster: Raster, marks: Mark[]): void {
+export function drawMarks(raster: Raster, tight: Mark[]): void {
+  // An outline on the very edge of a word would run through its letters.
+  const marks = tight.map(({ label, box }) => ({ label, box: box.height < 20 ? inflate(box, 1) : box }));
   const { width, height } = raster;
   const placed = placeMarks(marks, { width, height, badgeSize, inkUnder: (rect) => inkUnder(raster, rect) });
   const colorOf = (label: number): number => palette[label % palette.length] ?? 0;

@@ -3,7 +3,7 @@ import type { Bitmap } from '../desktop/port.ts';
 
 /** One number per pixel, 0xAARRGGBB, with alpha ignored: the same bytes as a `Bitmap`. */
 export interface Raster extends Size {
-  pixels: Int32Array;
+  pixels: Int32Array<ArrayBuffer>;
 }
 
 export function rasterOf({ width, height, data }: Bitmap): Raster {
@@ -45,4 +45,13 @@ export function contrast(a: number, b: number): number {
     Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)),
     Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)),
   );
+}
+
+export function inflate({ x, y, width, height }: Rect, by: number): Rect {
+  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+}
+
+export function encloses(outer: Rect, inner: Rect): boolean {
+  const fitsAcross = inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width;
+  return fitsAcross && inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
 }
