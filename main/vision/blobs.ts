@@ -34,7 +34,7 @@ function join(a: Run, b: Run): void {
 
 function runsOf(row: Uint8Array, value: number, y: number): Run[] {
   const runs: Run[] = [];
-  for (let x = row.indexOf(value); x >= 0; ) {
+  for (let x = row.indexOf(value); x >= 0;) {
     const next = row.indexOf(1 - value, x);
     const end = next < 0 ? row.length : next;
     runs.push({ x, end, y, parent: undefined });
@@ -53,7 +53,8 @@ function linkedRuns({ width, height, bits }: Mask, value: number): Run[] {
     let first = 0;
     for (const run of runs) {
       while ((above[first]?.end ?? Infinity) + slack <= run.x) first++;
-      for (let at = first, other = above[at]; other && other.x < run.end + slack; other = above[++at]) join(other, run);
+      for (let at = first, other = above[at]; other && other.x < run.end + slack; other = above[++at])
+        join(other, run);
     }
     rows.push(runs);
   }

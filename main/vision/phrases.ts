@@ -29,14 +29,17 @@ function continues(line: Rect, next: Rect): boolean {
   const shorter = Math.min(line.height, next.height);
   const taller = Math.max(line.height, next.height);
   const alike = taller <= shorter * 2 && sharedHeight(line, next) >= shorter * 0.6;
-  return alike && gapBetween(line, next) <= taller * 0.9 && !standsAlone(line, next) && !standsAlone(next, line);
+  return (
+    alike && gapBetween(line, next) <= taller * 0.9 && !standsAlone(line, next) && !standsAlone(next, line)
+  );
 }
 
 /** A dot, an accent, a comma, a hyphen, or the hole in a letter. */
 function decorates(line: Rect, speck: Rect): boolean {
   const small = speck.height <= line.height * 0.5 && speck.width <= line.height;
   const near = gapBetween(line, speck) <= line.height * 0.6 && sharedHeight(line, speck) >= 1;
-  const above = speck.y < line.y && gapBetween(line, speck) < 0 && sharedHeight(line, speck) >= -line.height * 0.15;
+  const above =
+    speck.y < line.y && gapBetween(line, speck) < 0 && sharedHeight(line, speck) >= -line.height * 0.15;
   return encloses(line, speck) || (small && (near || above));
 }
 
@@ -54,7 +57,10 @@ function merge(groups: Group[], belongs: (line: Rect, other: Rect) => boolean): 
 export function joinPhrases(glyphs: Rect[], controls: Rect[]): Rect[] {
   const fromLeft = (a: Group, b: Group): number => a.box.x - b.box.x;
   const tallestFirst = (a: Group, b: Group): number => b.box.height - a.box.height;
-  const groups = glyphs.map((box) => ({ box, home: controls.findLast((control) => encloses(inflate(control, 1), box)) }));
+  const groups = glyphs.map((box) => ({
+    box,
+    home: controls.findLast((control) => encloses(inflate(control, 1), box)),
+  }));
   const words = merge(groups.sort(fromLeft), continues);
   const punctuated = merge(words.sort(tallestFirst), decorates);
   return merge(punctuated.sort(fromLeft), continues).map(({ box }) => box);

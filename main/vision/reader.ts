@@ -37,7 +37,9 @@ export class Reader {
 
   /** The text of each clipping, empty where there is none. */
   async read(clippings: Clipping[], recognize: Recognize): Promise<string[]> {
-    const unknown = new Map(clippings.filter(({ key }) => !this.#known.has(key)).map((one) => [one.key, one]));
+    const unknown = new Map(
+      clippings.filter(({ key }) => !this.#known.has(key)).map((one) => [one.key, one]),
+    );
     const queue = [...unknown.values()].sort((a, b) => b.width - a.width);
     const rows = Math.max(fewestRows, Math.min(rowsPerSheet, Math.ceil(queue.length / sheetsAtOnce)));
     const work = async (): Promise<void> => {
@@ -57,7 +59,9 @@ export class Reader {
     const runs = (await recognize(bitmap)).toSorted((a, b) => a.box.x - b.box.x);
     for (const [place, { key }] of clippings.entries()) {
       const row = rows[place];
-      const inRow = runs.filter(({ box }) => row && center(box).y >= row.y && center(box).y <= row.y + row.height);
+      const inRow = runs.filter(
+        ({ box }) => row && center(box).y >= row.y && center(box).y <= row.y + row.height,
+      );
       this.#known.set(key, believable(inRow));
     }
   }

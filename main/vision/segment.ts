@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import { boundsOf, mapRect, type Rect } from '../base/geometry.ts';
 import type { Bitmap } from '../desktop/port.ts';
+import type { Raster } from './raster.ts';
 import { masked } from './render.ts';
-import { findShapes } from './shapes.ts';
+import { findShapes, type Shapes } from './shapes.ts';
 import { clip, type Clipping } from './sheet.ts';
 
 /** In desktop units. */
@@ -10,9 +12,21 @@ export interface Segments {
   phrases: { box: Rect; clipping: Clipping }[];
 }
 
+const rememberedScreens = 32;
+const known = new Map<string, Shapes>();
+
+function shapesIn(raster: Raster): Shapes {
+  const key = createHash('sha1').update(`${raster.width} `).update(raster.pixels).digest('base64');
+  const shapes = known.get(key) ?? findShapes(raster);
+  known.set(key, shapes);
+  const [oldest = key] = known.keys();
+  if (known.size > rememberedScreens) known.delete(oldest);
+  return shapes;
+}
+
 export function segment({ bitmap, masks }: { bitmap: Bitmap; masks: Rect[] }): Segments {
   const raster = masked(bitmap, masks);
-  const { boxes, phrases } = findShapes(raster);
+  const { boxes, phrases } = shapesIn(raster);
   const onDesktop = (box: Rect): Rect => mapRect(box, boundsOf(bitmap), bitmap.area);
   return {
     boxes: boxes.map(onDesktop),

@@ -57,17 +57,21 @@ function eraseRules({ width, height, bits }: Mask, { pixels }: Raster): void {
 function isControl({ x, width, height, rows }: Blob): boolean {
   if (height < 10 || height > 140 || width < Math.max(10, height * 0.6) || width > 1000) return false;
   const even = rows.filter(({ left, right }) => Math.abs(left - x - (x + width - right)) <= 1 + height / 40);
-  const spans = rows.map(({ left, right }) => right - left);
-  const flat = Math.min(Math.max(...spans.slice(0, 2)), Math.max(...spans.slice(-2))) >= width * 0.66;
-  const round = Math.abs(width - height) <= 2 && (spans[height >> 1] ?? 0) >= width - 2;
-  const disc = round && height >= 26 && rows.filter(({ pieces }) => pieces === 1).length > height / 2;
+  const unbroken = rows.map(({ left, right, pieces }) => (pieces === 1 ? right - left : 0));
+  const flat = Math.min(Math.max(...unbroken.slice(0, 2)), Math.max(...unbroken.slice(-2))) >= width * 0.66;
+  const inset = (row: number): number => (rows[row]?.left ?? 0) - x;
+  const round =
+    height >= 26 && Math.abs(width - height) <= 2 && inset(height >> 1) <= 1 && inset(0) > width / 5;
+  const disc = round && unbroken.filter(Boolean).length > height / 2;
   return even.length >= height * 0.8 && (flat || disc);
 }
 
 function isBorder(blob: Rect, box: Rect): boolean {
   if (!intersect(blob, inflate(box, 2))) return false;
   const thin = Math.min(blob.width, blob.height) <= 3;
-  return encloses(blob, box) || (!encloses(inflate(box, -1), blob) && (thin || encloses(inflate(box, 5), blob)));
+  return (
+    encloses(blob, box) || (!encloses(inflate(box, -1), blob) && (thin || encloses(inflate(box, 5), blob)))
+  );
 }
 
 /** What is left of a border once its long sides are gone: a bar, or a line round an empty middle. */
@@ -94,7 +98,10 @@ export function findShapes(raster: Raster): Shapes {
     .map(({ x, y, width, height }) => ({ x, y, width: width + 1, height: height + 1 }));
   eraseRules(strong, raster);
   const glyphs = findBlobs(strong, 1)
-    .filter((blob) => blob.height <= tallestGlyph && !isScrap(blob, strong) && !boxes.some((box) => isBorder(blob, box)))
+    .filter(
+      (blob) =>
+        blob.height <= tallestGlyph && !isScrap(blob, strong) && !boxes.some((box) => isBorder(blob, box)),
+    )
     .map(({ x, y, width, height }) => ({ x, y, width, height }));
   return { boxes, phrases: joinPhrases(glyphs, boxes).filter(isLegible) };
 }

@@ -59,11 +59,19 @@ export function printSheet(clippings: Clipping[]): Sheet {
   const placed = clippings.map((clipping, place) => {
     const zoom = Math.min(3, lineHeight / clipping.height);
     const size = { width: Math.ceil(clipping.width * zoom), height: Math.round(clipping.height * zoom) };
-    return { clipping, row: { x: margin, y: margin + place * pitch + ((lineHeight - size.height) >> 1), ...size } };
+    return {
+      clipping,
+      row: { x: margin, y: margin + place * pitch + ((lineHeight - size.height) >> 1), ...size },
+    };
   });
   const width = Math.max(...placed.map(({ row }) => row.width)) + 2 * margin;
   const page = blankRaster({ width, height: margin + placed.length * pitch }, 0xffffff);
   for (const { clipping, row } of placed) print(page, clipping, row);
-  const bitmap = { width, height: page.height, area: boundsOf(page), data: new Uint8Array(page.pixels.buffer) };
+  const bitmap = {
+    width,
+    height: page.height,
+    area: boundsOf(page),
+    data: new Uint8Array(page.pixels.buffer),
+  };
   return { bitmap, rows: placed.map(({ row }) => row) };
 }

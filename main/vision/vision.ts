@@ -38,7 +38,11 @@ export class Vision {
   }
 
   /** The boxes and the text outside the masks, in desktop units. Leaves the bitmap whole, to be rendered next. */
-  async survey(bitmap: Bitmap, recognize: Recognize, masks: Rect[] = []): Promise<{ boxes: Rect[]; phrases: Phrase[] }> {
+  async survey(
+    bitmap: Bitmap,
+    recognize: Recognize,
+    masks: Rect[] = [],
+  ): Promise<{ boxes: Rect[]; phrases: Phrase[] }> {
     const { boxes, phrases } = await this.#thread.run('segment', { bitmap, masks }, []);
     const clippings = phrases.map(({ clipping }) => clipping);
     const texts = await this.#reader.read(clippings, recognize);
