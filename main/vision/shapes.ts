@@ -81,7 +81,8 @@ function isScrap({ x, y, width, height }: Rect, mask: Mask): boolean {
   const [left, right] = [x + 6, x + width - 6];
   for (let row = y + 6; row < y + height - 6; row++) {
     const middle = mask.bits.subarray(row * mask.width + left, row * mask.width + right);
-    if (middle[0] === 1 || middle.at(-1) === 1) return false;
+    const isEnd = row === y + 6 || row === y + height - 7;
+    if (isEnd ? middle.includes(1) : middle[0] === 1 || middle.at(-1) === 1) return false;
   }
   return true;
 }
