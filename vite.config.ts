@@ -13,14 +13,42 @@ const node: EnvironmentOptions = {
   build: {
     target: 'node20',
     rolldownOptions: {
-      input: { offhand: 'main/cli/main.ts', 'pixel-worker': 'main/vision/pixel-worker.ts' },
+      input: {
+        offhand: 'main/cli/main.ts',
+        app: 'main/app/main.ts',
+        'pixel-worker': 'main/vision/pixel-worker.ts',
+      },
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },
   },
 };
 
+/** A sandboxed page can preload only a single CommonJS file. */
+const preload: EnvironmentOptions = {
+  consumer: 'server',
+  resolve: { external },
+  build: {
+    emptyOutDir: false,
+    rolldownOptions: {
+      input: 'main/app/preload.ts',
+      output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+    },
+  },
+};
+
+/** The app's pages, as dist/renderer/NAME/index.html. */
+const client: EnvironmentOptions = {
+  build: {
+    target: 'chrome146',
+    emptyOutDir: false,
+    assetsDir: 'renderer/assets',
+    modulePreload: false,
+    rolldownOptions: { input: ['panel', 'prompt', 'cursor'].map((page) => `renderer/${page}/index.html`) },
+  },
+};
+
 /** Each is one build, made in this order. The first empties dist. */
-const environments = { node };
+const environments = { node, preload, client };
 
 export default defineConfig({
   publicDir: false,

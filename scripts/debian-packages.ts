@@ -1,6 +1,9 @@
 /** The private desktop, the accessibility bus and text recognition. */
 export const runPackages = ['xvfb', 'dbus', 'at-spi2-core', 'openbox', 'fonts-dejavu-core', 'tesseract-ocr'];
 
+/** The libraries that Electron loads. */
+export const electronPackages = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4'];
+
 /** Real apps to work in, and stock tools that witness what happened. */
 export const appPackages = ['galculator', 'mousepad', 'adwaita-icon-theme', 'x11-utils', 'xdotool', 'wmctrl'];
 

@@ -3,7 +3,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { valueAt } from '../main/base/records.ts';
-import { appPackages, runPackages, testPackages } from './debian-packages.ts';
+import { appPackages, electronPackages, runPackages, testPackages } from './debian-packages.ts';
 
 function run(command: string, ...args: string[]): void {
   const { status, error } = spawnSync(command, args, { stdio: 'inherit' });
@@ -77,7 +77,10 @@ const steps: Record<string, () => void> = {
   apps: () => installDebianPackages(appPackages),
   'test-tools': () => installDebianPackages(testPackages),
   modules: installModules,
-  electron: () => run(process.execPath, 'scripts/get-electron.ts'),
+  electron: () => {
+    installDebianPackages(electronPackages);
+    run(process.execPath, 'scripts/get-electron.ts');
+  },
   build,
 };
 

@@ -115,6 +115,11 @@ export class TestHost {
   /** All that it has printed, on either stream. */
   output = '';
   #folder?: string;
+  readonly #host: Command;
+
+  constructor(host: Command = { ...offhand, args: [...offhand.args, 'serve'] }) {
+    this.#host = host;
+  }
 
   /** Without an environment, starts it again as it was. */
   async start(env = this.env) {
@@ -122,7 +127,7 @@ export class TestHost {
     this.env = { OFFHAND_HOME: this.#folder, OFFHAND_APP_ACCESS: 'all', ...env };
     this.paths = statePaths(this.env);
     this.output = '';
-    this.process = spawn(offhand.command, [...offhand.args, 'serve'], { env: this.env });
+    this.process = spawn(this.#host.command, this.#host.args, { env: this.env });
     await new Promise<void>((resolve, reject) => {
       this.process.on('close', () => reject(new Error(`The host ended: ${this.output}`)));
       for (const stream of [this.process.stdout!, this.process.stderr!]) {

@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../../base/command.ts';
+import { backgroundSwitch, displaySwitches, hasDisplay } from '../../base/display.ts';
 import { dial } from '../../mcp/wire.ts';
 import { prepareHome } from '../../store/home.ts';
 import type { Profile } from '../../tools/engine-port.ts';
@@ -18,12 +19,12 @@ const withheld = /^(OFFHAND_|OPEN_COMPUTER_USE_|OPEN_ZCODE_CUA_|NODE_OPTIONS$|EL
 /** The menu-bar app, if it is installed and has a display to appear on. */
 export function findApp({ app, env }: Context): Command | undefined {
   const isMac = process.platform === 'darwin';
-  if (!isMac && !env.DISPLAY) return undefined;
+  if (!hasDisplay(env)) return undefined;
   const places = isMac
     ? ['/', os.homedir()].map((root) => path.join(root, 'Applications/Offhand.app/Contents/MacOS/Offhand'))
     : ['/opt/Offhand/offhand'];
   const command = places.find((place) => fs.existsSync(place));
-  return app ?? (command ? { command, args: [] } : undefined);
+  return app ?? (command ? { command, args: displaySwitches } : undefined);
 }
 
 export function hostEnvironment(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {
@@ -37,11 +38,12 @@ function hostCommand(context: Context, home: string): Command {
   const app = findApp(context);
   if (!app) return { command: context.self.command, args: [...context.self.args, 'serve'] };
   const bundle = /^.*\.app(?=\/Contents\/MacOS\/)/.exec(app.command)?.[0];
-  if (!bundle) return app;
+  const args = [...app.args, backgroundSwitch];
+  if (!bundle) return { command: app.command, args };
   // Through Launch Services the app holds its own permissions, not those of the client that started it.
   return {
     command: '/usr/bin/open',
-    args: ['-g', '-n', '--env', `OFFHAND_HOME=${home}`, bundle, '--args', ...app.args],
+    args: ['-g', '-n', '--env', `OFFHAND_HOME=${home}`, bundle, '--args', ...args],
   };
 }
 

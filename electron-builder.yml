@@ -1,0 +1,43 @@
+appId: app.offhand.Offhand
+productName: Offhand
+directories:
+  output: release
+  buildResources: assets
+files:
+  - dist/**
+  - assets/**
+  # The build bundles every other package.
+  - '!node_modules/**'
+  - node_modules/{@napi-rs/*,playwright-core,node-mac-permissions,bindings,file-uri-to-path}/**
+asarUnpack:
+  - '**/*.node'
+electronLanguages: [en, en-US]
+
+# The app holds the Accessibility permission, so nothing may run other code under its name.
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  onlyLoadAppFromAsar: true
+  enableEmbeddedAsarIntegrityValidation: true
+  grantFileProtocolExtraPrivileges: false
+
+mac:
+  category: public.app-category.developer-tools
+  icon: assets/icon.png
+  minimumSystemVersion: '14.0'
+  hardenedRuntime: true
+  target:
+    - target: dmg
+      arch: universal
+  # npm installs these for the building Mac's processor alone, so both halves hold the same files.
+  x64ArchFiles: '**/@napi-rs/**'
+  extendInfo:
+    LSUIElement: true
+    NSScreenCaptureUsageDescription: Offhand takes screenshots of the apps that you let an agent use.
+
+linux:
+  executableName: offhand
+  category: Utility
+  icon: assets/icon.png
+  target: dir

@@ -1,0 +1,4 @@
+import { createPageRoot } from '../shared/mount.ts';
+import { Panel } from './panel.tsx';
+
+createPageRoot().render(<Panel />);
