@@ -6,8 +6,8 @@ import { Settings, defaultSettings } from './settings-schema.ts';
 
 export const settingsVersion = 1;
 
-/** For when the person's choices cannot be read: they may have turned off what is on by default. */
-export const strictSettings: Settings = { ...defaultSettings, skyClick: 'never' };
+/** For when the person's choices cannot be read: no risk path is on, and no log that they kept is deleted. */
+const strictSettings: Settings = { ...defaultSettings, skyClick: 'never', logRetentionDays: 3650 };
 
 export type SettingsFile =
   | { state: 'missing'; settings: Settings; problems: [] }

@@ -7,7 +7,13 @@ import { readVariables, variables } from '../../main/store/variables.ts';
 import { fillDisk } from '../support/full-disk.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
-const allOff = { windowRecovery: 'never', skyClick: 'never', realPointer: 'never', appAccess: 'ask' };
+const cautious = {
+  windowRecovery: 'never',
+  skyClick: 'never',
+  realPointer: 'never',
+  appAccess: 'ask',
+  logRetentionDays: 3650,
+};
 
 function settingsFile(content?: string | Buffer) {
   const file = join(scratchFolder(), 'settings.json');
@@ -65,11 +71,11 @@ describe('the file', () => {
   ] as const)('when %s, is kept aside and turns every risk path off for good', ([, content, cause]) => {
     const file = settingsFile(content);
     const store = new SettingsStore(file, {});
-    expect(store.current).toMatchObject(allOff);
+    expect(store.current).toMatchObject(cautious);
     expect(store.problems[0]).toMatch(cause);
     const aside = fs.readdirSync(dirname(file)).filter((name) => name.includes('damaged'));
     expect(aside.map((name) => fs.readFileSync(join(dirname(file), name)))).toEqual([Buffer.from(content)]);
-    expect(new SettingsStore(file, {}).current).toMatchObject(allOff);
+    expect(new SettingsStore(file, {}).current).toMatchObject(cautious);
   });
 
   test('from a newer version is neither trusted nor touched', () => {
@@ -77,7 +83,7 @@ describe('the file', () => {
     const file = settingsFile(text);
     const store = new SettingsStore(file, {});
     store.update({ cursor: false });
-    expect(store.current).toMatchObject({ ...allOff, cursor: false });
+    expect(store.current).toMatchObject({ ...cautious, cursor: false });
     expect(store.problems.join()).toContain('newer Offhand');
     expect(fs.readFileSync(file, 'utf8')).toBe(text);
   });
