@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Failure } from '../../base/failure.ts';
-import { findProgram, processListVariable, startProcess } from './processes.ts';
+import { accessibilityVariables, findProgram, processListVariable, startProcess } from './processes.ts';
 import { until } from './until.ts';
 import { startWatchdog } from './watchdog.ts';
 import { authorityFile } from './x11/authority.ts';
 import { Connection } from './x11/connection.ts';
-import { hasCompositor, hasWindowManager, readText } from './x11/properties.ts';
+import { hasCompositor, readText, windowManagerName } from './x11/properties.ts';
 
 export interface PrivateDesktopOptions {
   width?: number;
@@ -73,9 +73,7 @@ function environment(base: NodeJS.ProcessEnv, folder: string): NodeJS.ProcessEnv
     QT_QPA_PLATFORM: 'xcb',
     // GTK 4 spins a core in software OpenGL.
     GSK_RENDERER: 'cairo',
-    ACCESSIBILITY_ENABLED: '1',
-    GNOME_ACCESSIBILITY: '1',
-    QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+    ...accessibilityVariables,
   };
 }
 
@@ -110,7 +108,7 @@ async function startSession(
   try {
     await start('accessibilityBus', ['--launch-immediately', '--a11y=1'], hasBus);
     const args = windowManager === 'xfwm4' ? ['--compositor=off'] : [];
-    await start(windowManager, args, () => hasWindowManager(x));
+    await start(windowManager, args, async () => (await windowManagerName(x)) !== undefined);
     if (compositor) await start('compositor', ['-n'], () => hasCompositor(x));
   } finally {
     x.close();

@@ -6,6 +6,13 @@ import { delimiter, isAbsolute, join } from 'node:path';
 /** Names the file in which a private desktop lists the processes that end with it. */
 export const processListVariable = 'OFFHAND_DESKTOP_PROCESSES';
 
+/** With these, Chromium, Firefox and Qt publish their trees although no screen reader runs. */
+export const accessibilityVariables = {
+  ACCESSIBILITY_ENABLED: '1',
+  GNOME_ACCESSIBILITY: '1',
+  QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+};
+
 /** One of a process's files in /proc, or nothing once it has ended. */
 export function processFile(pid: number, name: string): string {
   try {
@@ -15,16 +22,30 @@ export function processFile(pid: number, name: string): string {
   }
 }
 
+<<<<<<< Updated upstream
 export function status(pid: number): { parent: number; startTime: string } {
+=======
+function status(pid: number): { state: string; parent: number; group: number; startTime: string } {
+>>>>>>> Stashed changes
   // The program's name comes before these fields, and may hold spaces and brackets.
   const stat = processFile(pid, 'stat');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { parent: Number(fields[1] ?? 0), startTime: fields[19] ?? '' };
+  const [state = '', parent = 0, group = 0] = fields;
+  return { state, parent: Number(parent), group: Number(group), startTime: fields[19] ?? '' };
 }
 
 export function ancestry(pid: number): number[] {
   const { parent } = status(pid);
   return parent > 0 ? [parent, ...ancestry(parent)] : [];
+}
+
+/** Whether a process is `founder` or was started by it, even through a wrapper that has since ended. */
+export function stemsFrom(pid: number, founder: number): boolean {
+  return [pid, status(pid).group, ...ancestry(pid)].includes(founder);
+}
+
+export function isSuspended(pid: number): boolean {
+  return status(pid).state.toUpperCase() === 'T';
 }
 
 function isProgram(path: string): boolean {

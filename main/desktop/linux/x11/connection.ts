@@ -32,6 +32,7 @@ export class Connection {
   readonly mailbox: number;
   readonly #name: string;
   readonly #atoms = new Map<string, Promise<number>>();
+  readonly #extensions: { [Name in keyof Extensions]?: Promise<Extensions[Name]> } = {};
   readonly #waiting = new Set<(error: Error) => void>();
   #silence: NodeJS.Timeout | undefined;
   #isLost = false;
@@ -102,14 +103,19 @@ export class Connection {
   }
 
   /** The first event from now on that `pick` makes something of, or undefined when time runs out. */
-  next<T>(pick: (event: XEvent) => T | undefined, timeoutMs: number): Promise<T | undefined> {
+  next<T>(
+    pick: (event: XEvent) => T | undefined,
+    timeoutMs: number,
+    signal?: AbortSignal,
+  ): Promise<T | undefined> {
     return new Promise((resolve) => {
       const finish = (value?: T): void => {
         clearTimeout(timer);
         unsubscribe();
         resolve(value);
       };
-      const timer = setTimeout(finish, timeoutMs).unref();
+      const timer = setTimeout(finish, timeoutMs);
+      signal?.addEventListener('abort', () => finish());
       const unsubscribe = this.events.subscribe((event) => {
         const value = pick(event);
         if (value !== undefined) finish(value);
@@ -141,7 +147,12 @@ export class Connection {
     return this.ask((client, reply) => client.GetAtomName(atom, reply));
   }
 
-  async extension<Name extends keyof Extensions>(name: Name): Promise<Extensions[Name]> {
+  extension<Name extends keyof Extensions>(name: Name): Promise<Extensions[Name]> {
+    const extensions: { [Key in Name]?: Promise<Extensions[Key]> } = this.#extensions;
+    return (extensions[name] ??= this.#load(name));
+  }
+
+  async #load<Name extends keyof Extensions>(name: Name): Promise<Extensions[Name]> {
     const loading = this.ask<Extensions[Name]>((client, reply) => client.require(name, reply));
     const extension = await loading.catch(ignoreRefusal);
     if (extension) return extension;
@@ -156,6 +167,11 @@ export class Connection {
     if (reply) this.client.replies[this.client.seq_num] = [(bytes) => bytes, reply];
     this.client.pack_stream.put(Buffer.concat([header, body]));
     this.client.pack_stream.submit(reply !== undefined);
+  }
+
+  /** The reply's bytes, after its 8-byte header. */
+  askRaw(major: number, minor: number, body: Buffer): Promise<Buffer> {
+    return this.ask((_, reply) => this.sendRaw(major, minor, body, reply));
   }
 
   close(): void {

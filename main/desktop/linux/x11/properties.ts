@@ -1,21 +1,14 @@
 import type { Property } from 'x11';
-import type { Connection } from './connection.ts';
+import { type Connection, ignoreRefusal } from './connection.ts';
 
 const anyType = 0;
 const wholeValue = 0x1fffffff;
 const latin1Type = 31;
 
 /** A property that is not set has type 0 and no data. */
-export async function readProperty(
-  x: Connection,
-  window: number,
-  name: string,
-  { remove = false } = {},
-): Promise<Property> {
+export async function readProperty(x: Connection, window: number, name: string): Promise<Property> {
   const atom = await x.atom(name);
-  return x.ask((client, reply) =>
-    client.GetProperty(Number(remove), window, atom, anyType, 0, wholeValue, reply),
-  );
+  return x.ask((client, reply) => client.GetProperty(0, window, atom, anyType, 0, wholeValue, reply));
 }
 
 export function numbersIn({ data }: Property): number[] {
@@ -39,8 +32,10 @@ export async function readAtoms(x: Connection, window: number, name: string): Pr
   return Promise.all(atoms.filter(Boolean).map((atom) => x.atomName(atom)));
 }
 
-export async function hasWindowManager(x: Connection): Promise<boolean> {
-  return (await readNumbers(x, x.root, '_NET_SUPPORTING_WM_CHECK')).length > 0;
+/** Undefined while none runs. */
+export async function windowManagerName(x: Connection): Promise<string | undefined> {
+  const [window] = await readNumbers(x, x.root, '_NET_SUPPORTING_WM_CHECK');
+  return window ? readText(x, window, '_NET_WM_NAME').catch(ignoreRefusal) : undefined;
 }
 
 export async function selectionOwner(x: Connection, name: string): Promise<number> {

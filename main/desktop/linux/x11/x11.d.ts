@@ -38,11 +38,11 @@ declare module 'x11' {
     | { name: 'SelectionNotify'; requestor: number; target: number; property: number }
     | { name: 'PropertyNotify'; wid: number; atom: number; time: number; state: number }
     | { name: 'ClientMessage'; wid: number; message_type: number; data: number[] }
-    | { name: 'ConfigureNotify'; wid: number; wid1: number }
+    | { name: 'ConfigureNotify'; wid: number; width: number; height: number }
+    | { name: 'CreateNotify'; wid: number; overrideRedirect: boolean }
     | { name: 'MapNotify' | 'UnmapNotify' | 'DestroyNotify' | 'ReparentNotify'; wid: number }
     | { name: 'DamageNotify'; damage: number; area: { x: number; y: number; w: number; h: number } }
-    | { name: 'XIRawKeyPress' | 'XIRawMotion'; detail: number; sourceId: number; flags: number }
-    | { name: 'MappingNotify' | 'SelectionClear' };
+    | { name: 'XIRawKeyPress' | 'XIRawMotion'; seq: number; detail: number; deviceId: number };
 
   export interface Extension {
     majorOpcode: number;
@@ -58,14 +58,21 @@ declare module 'x11' {
       Destroy(damage: number): void;
       Subtract(damage: number, repair: number, parts: number): void;
     };
+    fixes: Extension;
     randr: Extension;
+    shape: Extension;
     res: Extension & {
       QueryClientIds(specs: { client: number; mask: number }[], reply: Reply<{ value: number[] }[]>): void;
     };
     xinput: Extension & {
       XISelectEvents(window: number, masks: { deviceId: number; mask: string[] }): void;
     };
-    xkb: Extension;
+    xkb: Extension & {
+      GetState(keyboard: number, reply: Reply<{ lockedMods: number; lockedGroup: number }>): void;
+      // prettier-ignore
+      LatchLockState(keyboard: number, affectedLocks: number, locks: number, locksGroup: boolean, group: number,
+        affectedLatches: number, latches: number, latchesGroup: boolean, latchedGroup: number): void;
+    };
     xtest: Extension & {
       FakeInput(type: number, detail: number, delay: number, root: number, x: number, y: number): void;
     };
@@ -84,6 +91,9 @@ declare module 'x11' {
     require<Name extends keyof Extensions>(name: Name, reply: Reply<Extensions[Name]>): void;
     AllocID(): number;
     ReleaseID(id: number): void;
+    GrabServer(): void;
+    UngrabServer(): void;
+    NoOperation(): void;
 
     // prettier-ignore
     CreateWindow(id: number, parent: number, x: number, y: number, width: number, height: number,
@@ -106,6 +116,8 @@ declare module 'x11' {
     ChangeProperty(mode: number, window: number, name: number, type: number, format: 8 | 32,
       data: Buffer | number[]): void;
 
+    DeleteProperty(window: number, name: number): void;
+
     SetSelectionOwner(owner: number, selection: number, time: number): void;
     GetSelectionOwner(selection: number, reply: Reply<number>): void;
     ConvertSelection(to: number, selection: number, target: number, property: number, time: number): void;
@@ -115,16 +127,14 @@ declare module 'x11' {
       mask?: number): void;
 
     GetInputFocus(reply: Reply<{ focus: number }>): void;
-    SetInputFocus(window: number, revertTo: number): void;
     QueryPointer(window: number, reply: Reply<{ rootX: number; rootY: number; keyMask: number }>): void;
     GetKeyboardMapping(first: number, count: number, reply: Reply<number[][]>): void;
-    ChangeKeyboardMapping(first: number, keysymsPerKeycode: number, keysyms: number[]): void;
     GetModifierMapping(reply: Reply<number[][]>): void;
 
     FreePixmap(pixmap: number): void;
     // prettier-ignore
     GetImage(format: number, drawable: number, x: number, y: number, width: number, height: number,
-      planes: number, reply: Reply<{ depth: number; data: Buffer }>): void;
+      planes: number, reply: Reply<{ depth: number; data: Buffer<ArrayBuffer> }>): void;
   }
 
   export interface Display {
@@ -132,7 +142,6 @@ declare module 'x11' {
     screen: { root: number }[];
     min_keycode: number;
     max_keycode: number;
-    resource_mask: number;
   }
 
   interface Options {
@@ -146,7 +155,7 @@ declare module 'x11' {
     createClient(options: Options, ready: (error: Error | undefined, display: Display) => void): Client;
     parseDisplay(name: string): { displayNum: string; screenNum: string | number };
     eventMask: Record<'PropertyChange' | 'StructureNotify' | 'SubstructureNotify', number>;
-    keySyms: Record<string, { code: number; description: string | null } | undefined>;
+    keySyms: Record<string, { code: number; description?: string | null } | undefined>;
   };
   export default x11;
 }

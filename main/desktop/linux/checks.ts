@@ -1,0 +1,39 @@
+import { messageOf } from '../../base/failure.ts';
+import type { Check } from '../port.ts';
+import type { Connection } from './x11/connection.ts';
+import { windowManagerName } from './x11/properties.ts';
+
+const extensions = [
+  'composite',
+  'damage',
+  'fixes',
+  'randr',
+  'res',
+  'shape',
+  'xinput',
+  'xkb',
+  'xtest',
+] as const;
+
+function serverCheck(env: NodeJS.ProcessEnv): Check {
+  if (!env.WAYLAND_DISPLAY) return { name: 'X server', status: 'ok', detail: `Connected to ${env.DISPLAY}.` };
+  const detail = 'This is a Wayland session, where Offhand sees only X11 apps. Log in to an X11 session.';
+  return { name: 'X server', status: 'warning', detail };
+}
+
+function windowManagerCheck(name: string | undefined): Check {
+  if (name !== undefined)
+    return { name: 'Window manager', status: 'ok', detail: `${name || 'One'} is running.` };
+  const detail = 'None is running, so windows cannot be listed. Start one, such as Openbox.';
+  return { name: 'Window manager', status: 'failed', detail };
+}
+
+export async function displayChecks(x: Connection, env: NodeJS.ProcessEnv): Promise<Check[]> {
+  try {
+    await x.sync();
+    await Promise.all(extensions.map((name) => x.extension(name)));
+    return [serverCheck(env), windowManagerCheck(await windowManagerName(x))];
+  } catch (error) {
+    return [{ name: 'X server', status: 'failed', detail: messageOf(error) }];
+  }
+}

@@ -1,0 +1,66 @@
+import type { Point } from '../../../base/geometry.ts';
+import type { InputEvent, Modifier, MouseButton } from '../../input.ts';
+import type { Keyboard, Layout, Stroke } from './keyboard.ts';
+import { keysymOfCharacter, keysymOfKey } from './keysyms.ts';
+
+/** One way of getting X's own events to a window. `state` is X's mask of what was held before the event. */
+export interface Device {
+  move(point: Point, state: number): Promise<void>;
+  button(button: number, down: boolean, point: Point, state: number): Promise<void>;
+  key(stroke: Stroke, down: boolean, state: number): Promise<void>;
+}
+
+export type DeviceEvent = Exclude<InputEvent, { type: 'focus' }>;
+
+const buttonNumbers = { left: 1, middle: 2, right: 3 };
+const wheelButtons = { up: 4, down: 5, left: 6, right: 7 };
+
+function buttonMask(button: MouseButton): number {
+  return 0x80 << buttonNumbers[button];
+}
+
+function heldMask(held: { modifiers: Modifier[]; buttons: MouseButton[] }, { masks }: Layout): number {
+  const all = [...held.modifiers.map((modifier) => masks[modifier]), ...held.buttons.map(buttonMask)];
+  return all.reduce((sum, mask) => sum | mask, 0);
+}
+
+function before(state: number, own: number, down: boolean): number {
+  return down ? state & ~own : state | own;
+}
+
+/** Turns one of the port's events into X's. `caughtUp` resolves once the app has read what was sent. */
+export async function play(
+  event: DeviceEvent,
+  device: Device,
+  keyboard: Keyboard,
+  caughtUp: () => Promise<void>,
+): Promise<void> {
+  if (event.type === 'text') {
+    const tap = async (strokes: Stroke[]): Promise<void> => {
+      for (const stroke of strokes) for (const down of [true, false]) await device.key(stroke, down, 0);
+    };
+    return keyboard.type(Array.from(event.text, keysymOfCharacter), tap, caughtUp);
+  }
+  const layout = await keyboard.layout();
+  const state = heldMask(event, layout);
+  if (event.type === 'key') {
+    const own = Object.entries(layout.masks).find(([modifier]) => modifier === event.key)?.[1] ?? 0;
+    const press = async (strokes: Stroke[]): Promise<void> => {
+      for (const stroke of strokes) await device.key(stroke, event.down, before(state, own, event.down));
+    };
+    return keyboard.type([keysymOfKey(event.key)], press, caughtUp);
+  }
+  const point = { x: Math.floor(event.point.x), y: Math.floor(event.point.y) };
+  if (event.type === 'move') return device.move(point, state);
+  if (event.type === 'button') {
+    const held = before(state, buttonMask(event.button), event.down);
+    return device.button(buttonNumbers[event.button], event.down, point, held);
+  }
+  const turns = [
+    { button: event.dy < 0 ? wheelButtons.up : wheelButtons.down, notches: Math.abs(event.dy) },
+    { button: event.dx < 0 ? wheelButtons.left : wheelButtons.right, notches: Math.abs(event.dx) },
+  ];
+  for (const { button, notches } of turns)
+    for (let notch = 0; notch < notches; notch++)
+      for (const down of [true, false]) await device.button(button, down, point, state);
+}

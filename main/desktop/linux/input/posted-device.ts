@@ -1,0 +1,83 @@
+import type { Point } from '../../../base/geometry.ts';
+import type { Connection } from '../x11/connection.ts';
+import { outlineOf } from '../x11/queries.ts';
+import type { Stroke } from './keyboard.ts';
+import type { Device } from './player.ts';
+
+const shiftMask = 1;
+const nonlinear = 3;
+const sameScreen = 2;
+
+/** Sends events straight to the app that owns a window. The server's own pointer and focus never move. */
+export class PostedDevice implements Device {
+  readonly #x: Connection;
+  readonly #window: number;
+  /** A popup has no focus of its own: its keys go by way of its owner. */
+  readonly #keyWindow: number;
+  #origin: Point = { x: 0, y: 0 };
+  #clockOffset = 0;
+  #pointer: Point | undefined;
+
+  constructor(x: Connection, window: number, keyWindow: number) {
+    this.#x = x;
+    this.#window = window;
+    this.#keyWindow = keyWindow;
+  }
+
+  /** Looks up where the window is and what time it is, before each batch. */
+  async prepare(): Promise<void> {
+    const [outline, time] = await Promise.all([outlineOf(this.#x, this.#window), this.#x.time()]);
+    this.#origin = outline;
+    this.#clockOffset = time - performance.now();
+  }
+
+  focus(on: boolean): void {
+    const event = { name: on ? 'FocusIn' : 'FocusOut', wid: this.#keyWindow, detail: nonlinear };
+    this.#x.client.SendEvent(this.#keyWindow, 0, 0, event);
+  }
+
+  leave(): void {
+    if (this.#pointer)
+      this.#send(this.#window, 'LeaveNotify', { detail: nonlinear, sameScreenFocus: sameScreen });
+    this.#pointer = undefined;
+  }
+
+  async move(point: Point, state: number): Promise<void> {
+    const isInside = this.#pointer !== undefined;
+    this.#pointer = point;
+    if (!isInside)
+      this.#send(this.#window, 'EnterNotify', {
+        detail: nonlinear,
+        sameScreenFocus: sameScreen,
+        buttons: state,
+      });
+    this.#send(this.#window, 'MotionNotify', { buttons: state });
+  }
+
+  async button(button: number, down: boolean, point: Point, state: number): Promise<void> {
+    if (this.#pointer?.x !== point.x || this.#pointer.y !== point.y) await this.move(point, state);
+    this.#send(this.#window, down ? 'ButtonPress' : 'ButtonRelease', { keycode: button, buttons: state });
+  }
+
+  async key({ keycode, shift }: Stroke, down: boolean, state: number): Promise<void> {
+    const buttons = shift ? state | shiftMask : state;
+    this.#send(this.#keyWindow, down ? 'KeyPress' : 'KeyRelease', { keycode, buttons });
+  }
+
+  #send(window: number, name: string, fields: Record<string, number>): void {
+    const { x, y } = this.#pointer ?? this.#origin;
+    this.#x.client.SendEvent(window, 0, 0, {
+      name,
+      wid: window,
+      root: this.#x.root,
+      // Never ahead of the server's clock, or the app's grabs would be refused.
+      time: Math.floor(this.#clockOffset + performance.now()),
+      rootx: x,
+      rooty: y,
+      x: x - this.#origin.x,
+      y: y - this.#origin.y,
+      sameScreen: 1,
+      ...fields,
+    });
+  }
+}

@@ -1,0 +1,129 @@
+import type { XEvent } from 'x11';
+import { Emitter } from '../../../base/emitter.ts';
+import { distance, type Point } from '../../../base/geometry.ts';
+import type { InputEvent } from '../../input.ts';
+import type { DesktopEvent } from '../../port.ts';
+import type { Window } from '../../scene.ts';
+import type { Connection } from '../x11/connection.ts';
+import { pingApp } from '../x11/ping.ts';
+import { pointerPosition } from '../x11/queries.ts';
+import type { Keyboard } from './keyboard.ts';
+import { coreKeyboard } from './keymap.ts';
+import { keysymOfKey } from './keysyms.ts';
+import { type Device, play } from './player.ts';
+
+const fake = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 };
+const masterDevices = 1;
+/** The ids of the pointer and keyboard that every X server starts with. */
+const personDevices = [2, 3];
+const masks = { shift: 1, capsLock: 2 };
+
+/** The pointer and keyboard that the person uses: moving them, and noticing when the person does. */
+export class RealInput {
+  readonly fromPerson = new Emitter<DesktopEvent>();
+  readonly #x: Connection;
+  readonly #keyboard: Keyboard;
+  /** An event carries the number of our latest request, which tells those that we caused. */
+  readonly #ownRequests = new Set<number>();
+  /** Where the pointer was last seen or put, while the person is being watched. */
+  #pointer: Point | undefined;
+
+  constructor(x: Connection, keyboard: Keyboard) {
+    this.#x = x;
+    this.#keyboard = keyboard;
+    // A lost server is reported by the next call.
+    x.events.subscribe((event) => {
+      if (event.name !== 'XIRawKeyPress' && event.name !== 'XIRawMotion') return;
+      if (personDevices.includes(event.deviceId) && !this.#ownRequests.has(event.seq))
+        this.#notice(event).catch(() => {});
+    });
+  }
+
+  /** Raw events arrive whoever has the focus, and take nothing away from them. */
+  async watch(on: boolean): Promise<void> {
+    const mask = on ? ['RawKeyPress', 'RawMotion'] : [];
+    (await this.#x.extension('xinput')).XISelectEvents(this.#x.root, { deviceId: masterDevices, mask });
+    const pointer = await pointerPosition(this.#x);
+    this.#pointer = on ? pointer : undefined;
+  }
+
+  async send({ id, pid, owner, kind }: Window, events: InputEvent[]): Promise<void> {
+    const x = this.#x;
+    const host = { id: kind === 'popup' ? (owner ?? id) : id, pid };
+    const caughtUp = (): Promise<void> => pingApp(x, host, { maybeSent: true });
+    const device = await this.#device();
+    try {
+      for (const event of events) {
+        if (event.type === 'focus') continue;
+        // A program that puts the pointer somewhere for the person causes no raw event.
+        await this.#noticePointer();
+        const send = (): Promise<void> => play(event, device, this.#keyboard, caughtUp);
+        await (event.type === 'text' || event.type === 'key' ? this.#withPlainKeyboard(send) : send());
+      }
+      await caughtUp();
+    } finally {
+      const sent = [...this.#ownRequests];
+      await x.sync();
+      for (const request of sent) this.#ownRequests.delete(request);
+    }
+  }
+
+  async #device(): Promise<Device> {
+    const { client, root } = this.#x;
+    const xtest = await this.#x.extension('xtest');
+    const shiftKey = (await this.#keyboard.layout()).strokes.get(keysymOfKey('shift'))?.keycode ?? 0;
+    const send = (type: number, detail: number, { x, y } = { x: 0, y: 0 }): void => {
+      xtest.FakeInput(type, detail, 0, root, x, y);
+      this.#ownRequests.add(client.seq_num);
+      client.NoOperation();
+    };
+    const move = async (point: Point): Promise<void> => {
+      send(fake.motion, 0, point);
+      this.#pointer &&= point;
+    };
+    return {
+      move,
+      button: async (button, down, point) => {
+        await move(point);
+        send(down ? fake.buttonDown : fake.buttonUp, button);
+      },
+      key: async ({ keycode, shift }, down, state) => {
+        const needsShift = shift && !(state & masks.shift);
+        if (needsShift) send(fake.keyDown, shiftKey);
+        send(down ? fake.keyDown : fake.keyUp, keycode);
+        if (needsShift) send(fake.keyUp, shiftKey);
+      },
+    };
+  }
+
+  /** Strokes are for the first layout without Caps Lock, whatever the person has switched on. */
+  async #withPlainKeyboard(type: () => Promise<void>): Promise<void> {
+    const xkb = await this.#x.extension('xkb');
+    const { lockedMods, lockedGroup } = await this.#x.ask<{ lockedMods: number; lockedGroup: number }>(
+      (_, reply) => xkb.GetState(coreKeyboard, reply),
+    );
+    const capsLock = lockedMods & masks.capsLock;
+    if (!capsLock && !lockedGroup) return type();
+    xkb.LatchLockState(coreKeyboard, capsLock, 0, true, 0, 0, 0, false, 0);
+    await type().finally(() =>
+      xkb.LatchLockState(coreKeyboard, capsLock, capsLock, true, lockedGroup, 0, 0, false, 0),
+    );
+  }
+
+  async #notice({ name, detail }: Extract<XEvent, { name: 'XIRawKeyPress' | 'XIRawMotion' }>): Promise<void> {
+    if (name === 'XIRawMotion') return this.#noticePointer();
+    const keysym = await this.#x.ask<number[][]>((client, reply) =>
+      client.GetKeyboardMapping(detail, 1, reply),
+    );
+    if (keysym[0]?.[0] === keysymOfKey('escape')) this.fromPerson.emit({ type: 'escape' });
+  }
+
+  async #noticePointer(): Promise<void> {
+    const known = this.#pointer;
+    if (!known) return;
+    const point = await pointerPosition(this.#x);
+    if (this.#pointer !== known || distance(point, known) === 0) return;
+    this.#pointer = point;
+    this.fromPerson.emit({ type: 'pointer', point });
+  }
+}

@@ -1,0 +1,104 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Rect } from '../../../base/geometry.ts';
+import type { WindowChange } from '../../scene.ts';
+import { until } from '../until.ts';
+import type { Connection } from '../x11/connection.ts';
+import { readAtoms, readNumbers } from '../x11/properties.ts';
+import { activeWindow, attributesOf, isViewable, outlineOf } from '../x11/queries.ts';
+import { frameOf } from './describe.ts';
+
+/** Window managers obey a pager as they obey the person, but second-guess an app. */
+const fromPager = 2;
+const iconic = 3;
+const below = 1;
+const staticGravity = 10;
+const allFourSides = 0xf00;
+const maximized = ['_NET_WM_STATE_MAXIMIZED_VERT', '_NET_WM_STATE_MAXIMIZED_HORZ'];
+/** A window manager may decline, so the caller looks at the scene for what came of a request. */
+const obeyMs = 1_000;
+
+async function request(x: Connection, window: number, name: string, data: number[]): Promise<void> {
+  x.client.SendClientMessage(x.root, window, await x.atom(name), 32, data);
+  await x.sync();
+}
+
+export function lowerBeneath(x: Connection, window: number, sibling: number): Promise<void> {
+  return request(x, window, '_NET_RESTACK_WINDOW', [fromPager, sibling, below]);
+}
+
+async function setMaximized(x: Connection, window: number, on: boolean): Promise<void> {
+  const isDone = async (): Promise<boolean> => {
+    const states = await readAtoms(x, window, '_NET_WM_STATE');
+    return maximized.every((state) => states.includes(state) === on);
+  };
+  if (await isDone()) return;
+  const before = await outlineOf(x, window);
+  const atoms = await Promise.all(maximized.map((state) => x.atom(state)));
+  await request(x, window, '_NET_WM_STATE', [Number(on), ...atoms, fromPager]);
+  await until(async () => (await isDone()) && !isDeepStrictEqual(await outlineOf(x, window), before), obeyMs);
+}
+
+async function setFrame(x: Connection, window: number, wanted: Rect): Promise<void> {
+  await setMaximized(x, window, false);
+  const [outline, frame] = await Promise.all([outlineOf(x, window), frameOf(x, window)]);
+  const sides = ['x', 'y', 'width', 'height'] as const;
+  if (sides.every((side) => Math.round(wanted[side]) === frame[side])) return;
+  const withShadow = sides.map((side) => Math.round(wanted[side]) + outline[side] - frame[side]);
+  const flags = staticGravity | allFourSides | (fromPager << 12);
+  await request(x, window, '_NET_MOVERESIZE_WINDOW', [flags, ...withShadow]);
+  // The size changes first and the place a moment later, so two reads in a row must agree.
+  let last = frame;
+  await until(async () => {
+    const [previous, now] = [last, (last = await frameOf(x, window))];
+    return !isDeepStrictEqual(now, frame) && isDeepStrictEqual(now, previous);
+  }, obeyMs);
+}
+
+async function activate(x: Connection, window: number): Promise<void> {
+  await request(x, window, '_NET_ACTIVE_WINDOW', [fromPager, await x.time()]);
+  await until(async () => {
+    const stacking = await readNumbers(x, x.root, '_NET_CLIENT_LIST_STACKING');
+    return stacking.includes(window) && (await activeWindow(x)) === window;
+  }, obeyMs);
+}
+
+async function isShown(x: Connection, window: number): Promise<boolean> {
+  const states = await readAtoms(x, window, '_NET_WM_STATE');
+  return isViewable(await attributesOf(x, window)) && !states.includes('_NET_WM_STATE_HIDDEN');
+}
+
+/** Window managers focus what they un-minimize, so the person's window gets the focus back afterwards. */
+async function restore(x: Connection, window: number): Promise<void> {
+  if (await isShown(x, window)) return;
+  const [person, [workspace = 0]] = await Promise.all([
+    activeWindow(x),
+    readNumbers(x, x.root, '_NET_CURRENT_DESKTOP'),
+  ]);
+  await request(x, window, '_NET_WM_DESKTOP', [workspace, fromPager]);
+  if ((await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN'))
+    await activate(x, window);
+  await until(() => isShown(x, window), obeyMs);
+  if (person && person !== window) await activate(x, person);
+}
+
+export async function arrange(x: Connection, window: number, change: WindowChange): Promise<void> {
+  await attributesOf(x, window);
+  switch (change.type) {
+    case 'frame':
+      return setFrame(x, window, change.frame);
+    case 'maximize':
+      return setMaximized(x, window, true);
+    case 'restore':
+      return restore(x, window);
+    case 'activate':
+      return activate(x, window);
+    case 'close':
+      return request(x, window, '_NET_CLOSE_WINDOW', [await x.time(), fromPager]);
+    case 'minimize':
+      await request(x, window, 'WM_CHANGE_STATE', [iconic]);
+      await until(
+        async () => (await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN'),
+        obeyMs,
+      );
+  }
+}
