@@ -50,7 +50,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   const keyboard = new Keyboard(x);
   const quietInput = new QuietInput(x, keyboard, scenes);
   const realInput = new RealInput(x, keyboard);
-  const accessibility = openAccessibility(env);
+  const accessibility = openAccessibility(env, async () => (await scenes.read()).windows);
 
   const events = new Emitter<DesktopEvent>();
   scenes.changed.subscribe(() => events.emit({ type: 'scene' }));

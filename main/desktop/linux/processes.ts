@@ -22,11 +22,7 @@ export function processFile(pid: number, name: string): string {
   }
 }
 
-<<<<<<< Updated upstream
-export function status(pid: number): { parent: number; startTime: string } {
-=======
-function status(pid: number): { state: string; parent: number; group: number; startTime: string } {
->>>>>>> Stashed changes
+export function status(pid: number): { state: string; parent: number; group: number; startTime: string } {
   // The program's name comes before these fields, and may hold spaces and brackets.
   const stat = processFile(pid, 'stat');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
