@@ -30,7 +30,7 @@ mac:
   target:
     - target: dmg
       arch: universal
-  # npm installs these for the building Mac's processor alone, so both halves hold the same files.
+  # Both halves hold the image library for both processors.
   x64ArchFiles: '**/@napi-rs/**'
   extendInfo:
     LSUIElement: true

@@ -1,8 +1,8 @@
 /** The private desktop, the accessibility bus and text recognition. */
 export const runPackages = ['xvfb', 'dbus', 'at-spi2-core', 'openbox', 'fonts-dejavu-core', 'tesseract-ocr'];
 
-/** The libraries that Electron loads. */
-export const electronPackages = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4'];
+/** They bring the libraries that Electron loads, whose own names differ between releases. */
+export const electronPackages = ['libgtk-3-bin', 'libnss3', 'alsa-utils', 'libgbm1'];
 
 /** Real apps to work in, and stock tools that witness what happened. */
 export const appPackages = ['galculator', 'mousepad', 'adwaita-icon-theme', 'x11-utils', 'xdotool', 'wmctrl'];
@@ -22,6 +22,7 @@ export const testPackages = [
   'gtk-3-examples',
   'gtk-4-examples',
   'imagemagick',
+  'libnotify4',
   'libreoffice-calc',
   'libreoffice-gtk3',
   'libreoffice-writer',

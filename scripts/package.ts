@@ -1,17 +1,19 @@
 // Packages the built app into release/. Options go to electron-builder.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import canvas from '@napi-rs/canvas/package.json' with { type: 'json' };
 
-// A Linux package reuses the Electron that set-up fetched. A universal Mac app needs two, which electron-builder gets.
-const electron =
-  process.platform === 'linux'
-    ? [
-        '-c.electronDist=.tools/electron',
-        `-c.electronVersion=${readFileSync('.tools/electron/version', 'utf8').trim()}`,
-      ]
-    : [];
-execFileSync(
-  'node_modules/.bin/electron-builder',
-  ['--publish=never', ...electron, ...process.argv.slice(2)],
-  { stdio: 'inherit' },
-);
+function run(command: string, args: string[]): void {
+  execFileSync(command, args, { stdio: 'inherit' });
+}
+
+const options = ['--publish=never', ...process.argv.slice(2)];
+if (process.platform === 'darwin') {
+  // npm installs native code for this Mac's processor alone, and a universal app needs both.
+  const halves = ['arm64', 'x64'].map((arch) => `@napi-rs/canvas-darwin-${arch}@${canvas.version}`);
+  run('npm', ['install', '--no-save', '--force', '--ignore-scripts', ...halves]);
+} else {
+  const version = readFileSync('.tools/electron/version', 'utf8').trim();
+  options.push('-c.electronDist=.tools/electron', `-c.electronVersion=${version}`);
+}
+run('node_modules/.bin/electron-builder', options);

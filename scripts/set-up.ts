@@ -63,6 +63,13 @@ function installModules(): void {
   run('npm', 'ci', '--include=dev', '--no-audit', '--no-fund');
 }
 
+function installElectron(): void {
+  run(process.execPath, 'scripts/get-electron.ts');
+  if (process.platform !== 'linux') return;
+  const libraries = execFileSync('ldd', ['.tools/electron/electron']);
+  if (libraries.includes('not found')) installDebianPackages(electronPackages);
+}
+
 function build(): void {
   const builtAt = fs.statSync('dist/offhand.js', { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sources = fs.globSync(['{main,renderer,assets}/**', 'package*.json', 'vite.config.ts']);
@@ -77,10 +84,7 @@ const steps: Record<string, () => void> = {
   apps: () => installDebianPackages(appPackages),
   'test-tools': () => installDebianPackages(testPackages),
   modules: installModules,
-  electron: () => {
-    installDebianPackages(electronPackages);
-    run(process.execPath, 'scripts/get-electron.ts');
-  },
+  electron: installElectron,
   build,
 };
 

@@ -104,7 +104,7 @@ export async function startShell(env: NodeJS.ProcessEnv) {
     const { id } = await item(...path);
     const click = { member: 'Event', signature: 'isvu', body: [id, 'clicked', ['i', 0], 0] };
     const message = { ...(await menuAddress()), ...click };
-    return async () => void (await bus.invoke(message));
+    return async (): Promise<void> => bus.invoke(message);
   }
 
   return {
