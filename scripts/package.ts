@@ -1,7 +1,10 @@
 // Packages the built app into release/. Options go to electron-builder.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import canvas from '@napi-rs/canvas/package.json' with { type: 'json' };
+
+process.chdir(join(import.meta.dirname, '..'));
 
 function run(command: string, args: string[]): void {
   execFileSync(command, args, { stdio: 'inherit' });

@@ -93,8 +93,9 @@ export function floatingPage<Outgoing>(
   name: 'prompt' | 'cursor',
   options: BrowserWindowConstructorOptions,
 ): Page<Outgoing> {
+  const linuxType = name === 'cursor' ? 'notification' : 'dialog';
   const page = new Page<Outgoing>(name, {
-    type: process.platform === 'darwin' ? 'panel' : 'notification',
+    type: process.platform === 'darwin' ? 'panel' : linuxType,
     frame: false,
     focusable: false,
     resizable: false,
@@ -104,7 +105,8 @@ export function floatingPage<Outgoing>(
     hiddenInMissionControl: true,
     ...options,
   });
-  page.window.setAlwaysOnTop(true, 'screen-saver');
+  // The macOS driver overlooks the top levels. It must see the prompt, to keep agents off it.
+  page.window.setAlwaysOnTop(true, name === 'cursor' ? 'screen-saver' : 'modal-panel');
   // With any other options, this call brings back the Dock icon.
   page.window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
   return page;

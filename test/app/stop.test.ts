@@ -1,0 +1,59 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { cursorTip, useApp } from '../support/app.ts';
+import { useDesktop } from '../support/desktop.ts';
+import { launchDiary } from '../support/diary.ts';
+
+const desktop = useDesktop({ compositor: true });
+const app = useApp(desktop);
+
+/** Each gets ready, then gives the person's gesture. */
+const stops: Record<string, () => Promise<() => Promise<unknown>>> = {
+  "the tray's menu": () => app.shell.aimAt('Stop All Agents'),
+  'three Escapes': async () => () => desktop.run('xdotool', 'key', 'Escape', 'Escape', 'Escape'),
+  async 'the panel'() {
+    const panel = await app.openPanel();
+    return () => panel.getByRole('button', { name: 'Stop All Agents' }).click();
+  },
+};
+
+describe.each(Object.keys(stops))('a stop from %s', (way) => {
+  test('halts typing, leaves no key down, tells the person, and holds until they resume after a restart', async () => {
+    const diary = await launchDiary(desktop);
+    onTestFinished(diary.quit);
+    const stop = await stops[way]!();
+    await desktop.cover();
+    const client = await app.connect();
+    await client.ok('click', diary.target('Near'));
+    const text = 'Long Text '.repeat(10_000);
+    const typing = client.call('type_text', { app: diary.app, text });
+    await expect.poll(() => diary.keys().length).toBeGreaterThan(20);
+    await expect.poll(app.shell.tooltip).toBe('Offhand: Working');
+
+    await stop();
+    expect((await typing).receipt.code).toBe('human_stop');
+    const count = (side: 'down' | 'up') => diary.keys().filter((key) => key[side]).length;
+    await expect.poll(() => count('down') - count('up')).toBe(0);
+    expect(count('down')).toBeLessThan(text.length);
+    await expect.poll(() => app.shell.notifications).toMatchObject([{ title: 'Offhand is stopped' }]);
+    expect(await cursorTip(desktop)).toBeUndefined();
+    if (way !== 'three Escapes') await desktop.expectUndisturbed();
+
+    await app.quit('SIGKILL');
+    await app.start();
+    await expect.poll(app.shell.tooltip).toBe('Offhand: Stopped');
+    const later = await app.connect();
+    expect((await later.call('list_apps')).receipt.code).toBe('human_stop');
+    await app.shell.choose('Resume Agents');
+    await expect.poll(async () => (await later.call('list_apps')).isError).toBe(false);
+  });
+});
+
+test('a double click on Stop does not resume, and a click on Resume does', async () => {
+  const panel = await app.openPanel();
+  const client = await app.connect();
+  await panel.getByRole('button', { name: 'Stop All Agents' }).dblclick({ delay: 150 });
+  await panel.getByRole('status').getByText('Stopped').waitFor();
+  expect((await client.call('list_apps')).receipt.code).toBe('human_stop');
+  await panel.getByRole('button', { name: 'Resume Agents' }).click();
+  await expect.poll(async () => (await client.call('list_apps')).isError).toBe(false);
+});
