@@ -186,9 +186,9 @@ describe.each([
     await desktop.run('wmctrl', '-ia', diary.id);
     await restOn('Near');
     const [renderer] = app.renderers();
-    process.kill(renderer!.pid, 'SIGSTOP');
+    process.kill(renderer!, 'SIGSTOP');
     expect((await client.call('click', diary.target('Far'))).receipt.outcome).toBe('delivered');
-    process.kill(renderer!.pid, 'SIGKILL');
+    process.kill(renderer!, 'SIGKILL');
     const { ink } = await restOn('Near');
     await expect.poll(ink).toBeGreaterThan(100);
     expect(app.renderers()).toHaveLength(1);

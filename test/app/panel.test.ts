@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MenuBarApp, useApp } from '../support/app.ts';
@@ -18,8 +18,8 @@ describe('the first run', () => {
     await panel.getByRole('listitem').filter({ hasText: 'Cursor' }).getByText('Added').waitFor();
     const { mcpServers } = JSON.parse(readFileSync(join(desktop.home, '.cursor/mcp.json'), 'utf8'));
     expect(mcpServers.offhand).toMatchObject({
-      command: app.program.command,
-      args: [...app.program.args.map((word) => word.replace(/\/$/, '')), 'mcp'],
+      command: realpathSync(app.program.command),
+      args: [...app.program.args, 'mcp'],
     });
   });
 

@@ -1,16 +1,16 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, vi } from 'vitest';
 import type { Command } from '../../main/base/command.ts';
 import { center } from '../../main/base/geometry.ts';
+import { processFile } from '../../main/desktop/linux/processes.ts';
 import type { TestDesktop } from './desktop.ts';
 import { run, TestHost } from './host.ts';
 import { type Shell, startShell } from './shell.ts';
 import { patiently } from './wire.ts';
 
-export const checkout = fileURLToPath(new URL('../..', import.meta.url));
+export const checkout = join(import.meta.dirname, '../..');
 export const sandboxSwitches = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 
 /** The app as `npm run build` left it. */
@@ -18,6 +18,12 @@ export const builtApp: Command = {
   command: join(checkout, '.tools/electron/electron'),
   args: [...sandboxSwitches, checkout],
 };
+
+function threadFiles(pid: number, name: string) {
+  return globSync('*', { cwd: `/proc/${pid}/task` }).map((thread) =>
+    processFile(pid, `task/${thread}/${name}`),
+  );
+}
 
 interface AppOptions {
   program?: Command;
@@ -84,21 +90,15 @@ export class MenuBarApp extends TestHost {
     return panel;
   }
 
-  /** The app's process and all that descend from it, each with Chromium's name for its type. */
-  processes(pid = this.process.pid!): { pid: number; type?: string }[] {
-    try {
-      const type = /--type=([\w-]+)/.exec(readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.[1];
-      const children = globSync(`/proc/${pid}/task/*/children`).flatMap(
-        (file) => readFileSync(file, 'utf8').match(/\d+/g) ?? [],
-      );
-      return [{ pid, type }, ...children.flatMap((child) => this.processes(Number(child)))];
-    } catch {
-      return [];
-    }
+  /** The app's process and all that descend from it. */
+  processes(pid = this.process.pid!): number[] {
+    const children = threadFiles(pid, 'children').flatMap((list) => list.match(/\d+/g) ?? []);
+    return [pid, ...children.flatMap((child) => this.processes(Number(child)))];
   }
 
+  /** A renderer may keep the command line of the process that it was forked from, but its threads tell. */
   renderers() {
-    return this.processes().filter(({ type }) => type === 'renderer');
+    return this.processes().filter((pid) => threadFiles(pid, 'comm').includes('Compositor\n'));
   }
 
   override async quit(signal?: NodeJS.Signals) {
