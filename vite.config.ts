@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { defineConfig, type EnvironmentOptions } from 'vite';
 
 /** Left in node_modules and loaded on first use: they hold native code, or files of their own. */
@@ -12,6 +13,7 @@ const node: EnvironmentOptions = {
   resolve: { noExternal: true, external, mainFields: ['module', 'main'] },
   build: {
     target: 'node20',
+    license: { fileName: 'licenses.md' },
     rolldownOptions: {
       input: {
         offhand: 'main/cli/main.ts',
@@ -56,6 +58,8 @@ export default defineConfig({
   builder: {
     async buildApp(builder) {
       for (const name of Object.keys(environments)) await builder.build(builder.environments[name]!);
+      // npm does this when it links the command, but not after each later build.
+      chmodSync('dist/offhand.js', 0o755);
     },
   },
 });

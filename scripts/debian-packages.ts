@@ -30,6 +30,7 @@ export const testPackages = [
   'openssh-client',
   'openssh-server',
   'pcmanfm',
+  'procps',
   'python3-gi',
   'python3-pyqt5',
   'python3-pyqt6',

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import net from 'node:net';
@@ -9,13 +9,14 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import { afterAll, beforeAll, vi } from 'vitest';
+import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import type { Command } from '../../main/base/command.ts';
 import { Receipt, receiptKey } from '../../main/base/receipt.ts';
-import { controlMethods } from '../../main/mcp/control.ts';
+import { HostStatus, controlMethods } from '../../main/mcp/control.ts';
 import { askHost } from '../../main/mcp/requester.ts';
 import { statePaths, type StatePaths } from '../../main/store/home.ts';
 import type { Profile } from '../../main/tools/engine-port.ts';
+import { scratchFolder } from './scratch.ts';
 import { patiently } from './wire.ts';
 
 /** The `offhand` command, run from source. */
@@ -88,13 +89,25 @@ export class TestClient {
   }
 }
 
+/** A process that has ended but that nobody has reaped does not count. */
+export function isRunning(pid: number) {
+  return /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)]).stdout.toString());
+}
+
 /** Ends the host that a launcher or a command started in this state folder, if there is one. */
 export async function quitHost(env: NodeJS.ProcessEnv, signal: NodeJS.Signals = 'SIGTERM') {
   const { socket } = statePaths(env);
-  const status = () => askHost(socket, controlMethods.status).catch(() => 'going') as Promise<any>;
-  const pid = (await status())?.pid;
-  if (pid) process.kill(pid, signal);
-  await vi.waitUntil(async () => (await status()) === undefined, patiently);
+  const pid = HostStatus.safeParse(await askHost(socket, controlMethods.status, 60_000)).data?.pid;
+  if (!pid) return;
+  process.kill(pid, signal);
+  await vi.waitUntil(() => !isRunning(pid), patiently);
+}
+
+/** A user with no display and nothing running. A host that gets started for them ends with the test. */
+export function newUser(variables: Record<string, string> = {}) {
+  const env = { PATH: process.env.PATH!, LANG: 'C.UTF-8', HOME: scratchFolder(), ...variables };
+  onTestFinished(() => quitHost(env));
+  return env;
 }
 
 /**
