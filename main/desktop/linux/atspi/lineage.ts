@@ -3,7 +3,7 @@ import type { Bus } from './bus.ts';
 import { describe } from './describe.ts';
 import { Element, staleElement } from './element.ts';
 import { sheetCell } from './grid.ts';
-import { aboveWindow, type Placement, positionOf, type Surroundings, within } from './position.ts';
+import { aboveWindow, extentsOf, type Placement, positionOf, type Surroundings, within } from './position.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const deepest = 200;
@@ -45,7 +45,7 @@ export async function descend(
     around = inside;
     const position = await positionOf(element, around);
     // Scrolling toward an element takes its frame.
-    const extents = position.presence === 'hidden' ? undefined : await element.extents();
+    const extents = position.presence === 'hidden' ? undefined : await extentsOf(element, position.drift);
     const node = await describe(element, { ...position, extents }, placement, true);
     nodes.push(node);
     inside = within(element, node, position, around);

@@ -39,17 +39,17 @@ async function roleAtEnd(chain: Element[]): Promise<string> {
   return above.parentRole ?? 'window';
 }
 
-async function invoke(element: Element, name: string): Promise<void> {
-  const [role, own] = await Promise.all([ancestry(element).then(roleAtEnd), ownActions(element)]);
+async function invoke(element: Element, chain: Element[], name: string): Promise<void> {
+  const [role, own] = await Promise.all([roleAtEnd(chain), ownActions(element)]);
   const index = (await sharedActions(element, role, own)).indexOf(name);
   if (index < 0) throw unable(`${name.replace('_', ' ')} this ${role}`);
   await send(element, action.perform(index), `${name.replace('_', ' ')} this ${role}`);
 }
 
-async function select(element: Element): Promise<void> {
+async function select(element: Element, chain: Element[]): Promise<void> {
   const what = 'select this';
   const { family, isWeb } = element.app;
-  const [chain, kind, own] = await Promise.all([ancestry(element), element.kind(), ownActions(element)]);
+  const [kind, own] = await Promise.all([element.kind(), ownActions(element)]);
   const [parent, grandparent] = [chain.at(-2), chain.at(-3)];
   const isOption = (await grandparent?.kind()) === 'combo box';
   // Qt would move the highlight in the closed list, and leave the choice as it was.
@@ -122,16 +122,18 @@ async function viaComponent(element: Element, call: Call<boolean>, what: string)
   await send(element, call, what);
 }
 
-export function perform(element: Element, request: ElementAction): Promise<void> {
+export async function perform(element: Element, request: ElementAction): Promise<void> {
+  // Also proves that the element is still in a window.
+  const chain = await ancestry(element);
   switch (request.type) {
     case 'invoke':
-      return invoke(element, request.action);
+      return invoke(element, chain, request.action);
     case 'focus':
       return viaComponent(element, component.grabFocus, 'focus this');
     case 'scroll_into_view':
       return viaComponent(element, component.scrollIntoView, 'scroll to this');
     case 'select':
-      return select(element);
+      return select(element, chain);
     case 'set_number':
       return setNumber(element, request.value);
     case 'set_text':

@@ -1,7 +1,16 @@
-import { intersect, mapRect, type Rect } from '../../../base/geometry.ts';
+import {
+  intersect,
+  mapRect,
+  type Point,
+  type Rect,
+  relativeTo,
+  sameSize,
+  translate,
+} from '../../../base/geometry.ts';
 import type { RawNode } from '../../tree.ts';
 import type { Element } from './element.ts';
 import { type Ancestry, collections, menuItems, roleOf } from './roles.ts';
+import type { Kind } from './vocabulary.ts';
 
 /** A window's area in the toolkit's coordinates, and the same area on the desktop. */
 export interface Placement {
@@ -19,12 +28,16 @@ export interface Surroundings extends Ancestry {
   clip?: Rect;
   inScroller: boolean;
   inDocument: boolean;
+  parentExtents?: Rect;
+  drift?: Point;
 }
 
 export interface Position {
   role: string;
   presence: Presence;
   extents?: Rect;
+  /** What has been added to the extents that the app gave. */
+  drift?: Point;
 }
 
 export function aboveWindow(placement: Placement): Surroundings {
@@ -41,32 +54,60 @@ export function isEmpty({ width, height }: Rect): boolean {
 }
 
 /** Why an element that is not being drawn is not. */
-async function absence(element: Element, around: Surroundings): Promise<Presence> {
+async function absence(element: Element, role: string, around: Surroundings): Promise<Presence> {
   if (element.app.isWeb) return around.inDocument && !around.inCombo ? 'offscreen' : 'hidden';
-  if (around.inCombo) return 'hidden';
-  if (collections.has(around.parentRole ?? '') || (await element.flags()).has('selectable')) {
-    return around.parentRole?.startsWith('menu') ? 'hidden' : 'offscreen';
-  }
+  if (around.inCombo || role.startsWith('menu')) return 'hidden';
+  if (collections.has(around.parentRole ?? '') || role === 'listitem') return 'offscreen';
   return around.inScroller && (await element.extents()) ? 'offscreen' : 'hidden';
 }
 
+/** LibreOffice's own widgets, unlike the GTK ones among them, forget the menu bar above their root pane. */
+async function driftOf(element: Element, kind: Kind, around: Surroundings): Promise<Point | undefined> {
+  const { drift, parentExtents } = around;
+  if (drift) return kind === 'panel' && (await element.attributes()).toolkit === 'gtk' ? undefined : drift;
+  const own = kind === 'root pane' && (await element.extents());
+  return own && parentExtents && sameSize(own, parentExtents) ? relativeTo(parentExtents, own) : undefined;
+}
+
+export async function extentsOf(element: Element, drift: Point | undefined): Promise<Rect | undefined> {
+  const extents = await element.extents();
+  return extents && drift ? translate(extents, drift) : extents;
+}
+
 export async function positionOf(element: Element, around: Surroundings): Promise<Position> {
-  const { family, isWeb } = element.app;
+  const { family } = element.app;
   const [flags, kind, role] = await Promise.all([element.flags(), element.kind(), roleOf(element, around)]);
   if (around.parentRole === undefined) return { role, presence: 'shown', extents: await element.extents() };
   // GTK 4 marks only its windows as showing, and gives no size to what it does not draw.
   const isShowing = flags.has('showing') || (family === 'gtk4' && flags.has('visible'));
   if (!isShowing && !flags.has('visible')) return { role, presence: 'hidden' };
-  if (around.presence !== 'shown') return { role, presence: around.presence };
-  if (!isShowing) return { role, presence: await absence(element, around) };
+  const drift = family === 'gtk' ? await driftOf(element, kind, around) : undefined;
+  if (around.presence !== 'shown') return { role, drift, presence: around.presence };
+  if (!isShowing) return { role, drift, presence: await absence(element, role, around) };
   // Each frame costs GTK a round trip to the X server, and its boxes neither show nor clip anything.
-  if (family === 'gtk' && kind === 'filler') return { role, presence: 'shown' };
-  const extents = await element.extents();
-  if (!extents) return { role, presence: role === 'cell' && !isWeb ? 'offscreen' : 'shown' };
-  if (isEmpty(extents)) return { role, presence: family === 'qt' || family === 'gtk4' ? 'hidden' : 'shown' };
+  if (family === 'gtk' && kind === 'filler') return { role, drift, presence: 'shown' };
+  const extents = await extentsOf(element, drift);
+  const presence = presenceAt(extents, element, role, around);
+  return {
+    role,
+    drift,
+    presence,
+    extents: presence === 'shown' && extents && !isEmpty(extents) ? extents : undefined,
+  };
+}
+
+function presenceAt(
+  extents: Rect | undefined,
+  { app }: Element,
+  role: string,
+  around: Surroundings,
+): Presence {
+  if (app.isWeb) return 'shown';
+  if (!extents) return role === 'cell' ? 'offscreen' : 'shown';
+  // LibreOffice keeps a second menu bar, which it does not draw.
+  if (isEmpty(extents)) return app.family !== 'gtk' || role === 'menubar' ? 'hidden' : 'shown';
   const isPopup = role === 'menu' || (role === 'listbox' && around.inCombo);
-  const isClipped = !isWeb && !isPopup && around.clip && !intersect(extents, around.clip);
-  return isClipped ? { role, presence: 'offscreen' } : { role, presence: 'shown', extents };
+  return isPopup || !around.clip || intersect(extents, around.clip) ? 'shown' : 'offscreen';
 }
 
 /** The surroundings of an element's children. */
@@ -86,6 +127,8 @@ export function within(
   return {
     placement: around.placement,
     parentRole: role,
+    parentExtents: extents,
+    drift: position.drift,
     presence: isShut && !node.states.includes('editable') ? 'hidden' : position.presence,
     clip: clips && extents && !opensPopup ? (intersect(extents, outer ?? extents) ?? outer) : outer,
     inCombo: around.inCombo || role === 'combobox',

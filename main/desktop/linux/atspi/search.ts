@@ -20,7 +20,7 @@ export async function findMenuBar(level: Element[]): Promise<Element | undefined
   if (level.length === 0) return undefined;
   const kinds = await Promise.all(level.map((element) => element.kind().catch(unanswered)));
   const bars = level.filter((_, index) => kinds[index] === 'menu bar');
-  for (const bar of bars) if ((await bar.flags()).has('visible')) return bar;
+  for (const bar of bars) if ((await bar.extents())?.height) return bar;
   const parts = level.filter((_, index) => frameParts.has(kinds[index] ?? 'unknown'));
   const below = await Promise.all(parts.map(async (part) => (await part.children().catch(unanswered)) ?? []));
   return (await findMenuBar(below.flat())) ?? bars[0];

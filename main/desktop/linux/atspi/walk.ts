@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { contains, intersect, type Point } from '../../../base/geometry.ts';
+import { contains, intersect, type Point, relativeTo } from '../../../base/geometry.ts';
 import type { RawNode, Tree, TreeRequest } from '../../tree.ts';
 import { unanswered } from './dbus/call.ts';
 import { describe } from './describe.ts';
@@ -94,10 +94,14 @@ class Walk {
     const total = role === 'generic' && family === 'qt' ? undefined : (await element.about()).ChildCount;
     if (total === undefined) return listAll(await element.children());
     if (total === 0) return listAll([]);
-    const area = extents && intersect(extents, around.clip ?? extents);
+    const shown = extents ? intersect(extents, around.clip ?? extents) : around.clip;
+    const area =
+      shown && position.presence === 'shown'
+        ? relativeTo(shown, position.drift ?? { x: 0, y: 0 })
+        : undefined;
     if (collections.has(role) && (await isGrid(element))) return listGrid(element, area);
     const isLong = total > (collections.has(role) ? longCollection : longContainer);
-    return isLong ? listLong(element, total, area ?? around.clip) : listAll(await element.children());
+    return isLong ? listLong(element, total, area) : listAll(await element.children());
   }
 
   async #readMember(
