@@ -21,7 +21,7 @@ export interface KnownWindow {
   desktop: Desktop;
   title: string;
   /** What the app has been told, learned without the driver. What never changed may be missing. */
-  witness(): Promise<{ presses: number; checked?: boolean; text?: string; number?: number }>;
+  witness: () => Promise<{ presses: number; checked?: boolean; text?: string; number?: number }>;
   /** Asserts that the person's focus, pointer and windows are as they were. Runs after each test. */
   expectUndisturbed?(): Promise<void>;
   /** Closes the window without the driver. Only the last test calls it. */

@@ -11,6 +11,8 @@ export interface Memory {
   kind?: Kind;
   interfaces?: string[];
   testId?: string;
+  /** Kept only in LibreOffice, whose own answers lead to a window that is not in its tree. */
+  parent?: string;
   /** Good while the element's condition is the same. */
   actions?: { condition: string; names: string[] };
 }
@@ -41,6 +43,7 @@ export class Application {
   readonly toolkit: Toolkit;
   readonly family: Family;
   readonly isWeb: boolean;
+  readonly isOffice: boolean;
   readonly events: EventFeed;
   /** The path of the top-level element of each X window that has been matched. */
   readonly windows = new Map<number, string>();
@@ -56,19 +59,31 @@ export class Application {
     const ask = async (call: Call<string>): Promise<string> =>
       (await connection.ask(rootPath, call).catch(unanswered)) ?? '';
     const { toolkitName, toolkitVersion, directAddress } = application;
-    const answers = Promise.all([ask(toolkitName), ask(toolkitVersion), ask(directAddress)]);
-    const [toolkit, version, address] = await answers.finally(() => connection.close());
+    const answers = Promise.all([
+      ask(toolkitName),
+      ask(toolkitVersion),
+      ask(directAddress),
+      ask(accessible.name),
+    ]);
+    const [toolkit, version, address, program] = await answers.finally(() => connection.close());
     const direct = { ...viaBus, address, direct: true };
     const route = address && (await isReachable(direct)) ? direct : viaBus;
-    return new Application(bus, { name: toolkit, version }, route, new EventFeed(viaBus));
+    return new Application(bus, program, { name: toolkit, version }, route, new EventFeed(viaBus));
   }
 
-  private constructor(bus: Neighbourhood, toolkit: Toolkit, route: Route, events: EventFeed) {
+  private constructor(
+    bus: Neighbourhood,
+    program: string,
+    toolkit: Toolkit,
+    route: Route,
+    events: EventFeed,
+  ) {
     this.bus = bus;
     this.name = route.peer;
     this.toolkit = toolkit;
     this.family = familyOf(toolkit);
     this.isWeb = this.family === 'chromium' || this.family === 'gecko';
+    this.isOffice = program === 'soffice';
     this.events = events;
     this.#route = route;
   }

@@ -33,7 +33,20 @@ function read<T>(owner: string, name: string, answer: z.ZodType<T>): Call<T> {
   return property(interfacePrefix + owner, name, answer);
 }
 
-const onScreen = 0;
+/** Keeps the calls that every read repeats, so that they need not be encoded again. */
+function reused<T>(make: (...numbers: number[]) => Call<T>): (...numbers: number[]) => Call<T> {
+  const calls = new Map<string, Call<T>>();
+  return (...numbers) => {
+    const key = numbers.join();
+    const made = calls.get(key) ?? make(...numbers);
+    if (calls.size >= 4_000) calls.clear();
+    calls.set(key, made);
+    return made;
+  };
+}
+
+const [onScreen, inWindow] = [0, 1];
+const Extents = z.tuple([Count, Count, Count, Count]);
 const anywhere = 6;
 
 export const application = {
@@ -56,14 +69,17 @@ export const accessible = {
   childCount: read('Accessible', 'ChildCount', Count),
   parent: read('Accessible', 'Parent', Reference),
   children: call('Accessible.GetChildren', z.array(Reference)),
-  childAt: (index: number) => call('Accessible.GetChildAtIndex', Reference, 'i', index),
+  childAt: reused((index) => call('Accessible.GetChildAtIndex', Reference, 'i', index)),
   index: call('Accessible.GetIndexInParent', Count),
   attributes: call('Accessible.GetAttributes', Attributes),
   relations: call('Accessible.GetRelationSet', z.array(z.tuple([Count, z.array(Reference)]))),
 };
 
 export const component = {
-  extents: call('Component.GetExtents', z.tuple([Count, Count, Count, Count]), 'u', onScreen),
+  extents: call('Component.GetExtents', Extents, 'u', onScreen),
+  extentsInWindow: call('Component.GetExtents', Extents, 'u', inWindow),
+  containsInWindow: (x: number, y: number) =>
+    call('Component.Contains', Accepted, 'iiu', Math.floor(x), Math.floor(y), inWindow),
   childAtPoint: (x: number, y: number) =>
     call('Component.GetAccessibleAtPoint', Reference, 'iiu', Math.floor(x), Math.floor(y), onScreen),
   grabFocus: call('Component.GrabFocus', Accepted),
@@ -80,6 +96,7 @@ export const action = {
 
 export const text = {
   length: read('Text', 'CharacterCount', Count),
+  /** Empty in GTK 4. */
   whole: call('Text.GetText', Text, 'ii', 0, -1),
   upTo: (end: number) => call('Text.GetText', Text, 'ii', 0, end),
   caret: read('Text', 'CaretOffset', Count),
@@ -105,6 +122,7 @@ export const value = {
 };
 
 export const selection = {
+  count: read('Selection', 'NSelectedChildren', Count),
   first: call('Selection.GetSelectedChild', Reference, 'i', 0),
   add: (index: number) => call('Selection.SelectChild', Accepted, 'i', index),
   clear: call('Selection.ClearSelection', Accepted),
@@ -113,10 +131,12 @@ export const selection = {
 export const table = {
   rowCount: read('Table', 'NRows', Count),
   columnCount: read('Table', 'NColumns', Count),
-  cellAt: (row: number, column: number) => call('Table.GetAccessibleAt', Reference, 'ii', row, column),
+  cellAt: reused((row, column) => call('Table.GetAccessibleAt', Reference, 'ii', row, column)),
   rowOf: (index: number) => call('Table.GetRowAtIndex', Count, 'i', index),
   columnOf: (index: number) => call('Table.GetColumnAtIndex', Count, 'i', index),
   columnHeader: (column: number) => call('Table.GetColumnHeader', Reference, 'i', column),
-  rowHeader: (row: number) => call('Table.GetRowHeader', Reference, 'i', row),
+
+  selectedRows: call('Table.GetSelectedRows', z.array(Count)),
+  unselectRow: (row: number) => call('Table.RemoveRowSelection', Accepted, 'i', row),
   selectRow: (row: number) => call('Table.AddRowSelection', Accepted, 'i', row),
 };

@@ -63,14 +63,21 @@ async function notesOf(element: Element, { role, presence }: Position): Promise<
   const description = tidy(about.Description);
   const placeholder = attributes?.placeholder ?? attributes?.['placeholder-text'];
   const testId = attributes?.id ?? qtId ?? about.AccessibleId;
-  if (description && description !== 'No description') notes.description = description;
+  // GTK 4 fills in a missing description, and GTK 3 describes a slider by its number.
+  if (
+    description &&
+    description !== 'No description' &&
+    !(role === 'slider' && /^[-\d.,]+$/.test(description))
+  )
+    notes.description = description;
   if (placeholder) notes.placeholder = placeholder;
-  if (testId) notes.testId = testId;
+  // Chromium numbers the parts of its own frame.
+  if (testId && !/^view_\d+$/.test(testId)) notes.testId = testId;
   return notes;
 }
 
 function mayAct(element: Element, role: string): boolean {
-  if (role === 'text' || element.isSheetCell) return false;
+  if (role === 'text') return false;
   return element.app.isWeb || controls.has(role) || choosable.has(role) || role === 'columnheader';
 }
 
@@ -89,6 +96,8 @@ export async function describe(
   const states = statesOf(element, kind, flags, position);
   const node: RawNode = { handle: element.handle, role, name: '', states, actions: [], children: [] };
   if (extents) node.frame = toDesktop(extents, placement);
+  if (element.isSheetCell)
+    return Object.assign(node, await valueOf(element, role), { name: await element.name() });
   if (role === 'separator' || (role === 'generic' && kind === 'filler' && element.app.family !== 'qt'))
     return node;
 

@@ -107,9 +107,8 @@ export class Element {
   /** In the toolkit's own coordinates. */
   extents(): Promise<Rect | undefined> {
     const known = this.#facts.extents;
-    return (this.#extents ??= known
-      ? Promise.resolve(known)
-      : this.ask(component.extents).then(toRect, unanswered));
+    const question = this.app.family === 'gtk4' ? component.extentsInWindow : component.extents;
+    return (this.#extents ??= known ? Promise.resolve(known) : this.ask(question).then(toRect, unanswered));
   }
 
   async childCount(): Promise<number> {
@@ -122,12 +121,15 @@ export class Element {
   }
 
   async childAt(index: number): Promise<Element | undefined> {
-    return this.follow(this.#facts.children?.[index] ?? (await this.askIfAble(accessible.childAt(index))));
+    return this.#adopt(this.#facts.children?.[index] ?? (await this.askIfAble(accessible.childAt(index))));
   }
 
   /** Missing for a top-level window. Rejects for an element that has been taken out of its window. */
   async parent(): Promise<Element | undefined> {
-    const reference = await this.askIfAble(accessible.parent);
+    const remembered = this.app.isOffice && !this.isSheetCell ? this.memory.parent : undefined;
+    const reference: Reference | undefined = remembered
+      ? [this.app.name, remembered]
+      : await this.askIfAble(accessible.parent);
     if (reference?.[1] === rootPath) return undefined;
     const parent = await this.follow(reference);
     if (!parent) throw staleElement();
@@ -141,6 +143,12 @@ export class Element {
     if (name === this.app.name) return new Element(this.app, path, this.#snapshot, facts);
     const embedded = await this.app.bus.application(name).catch(() => undefined);
     return embedded && new Element(embedded, path);
+  }
+
+  async #adopt(reference: Reference | undefined): Promise<Element | undefined> {
+    const child = await this.follow(reference);
+    if (child?.app.isOffice) child.memory.parent = this.path;
+    return child;
   }
 
   async #readKind(): Promise<Kind> {
@@ -174,7 +182,7 @@ export class Element {
     const known = this.#facts.children?.filter(Boolean);
     const isComplete = known && known.length === this.#facts.about?.ChildCount;
     const references = isComplete ? known : await this.ask(accessible.children);
-    const children = await Promise.all(references.map((reference) => this.follow(reference)));
+    const children = await Promise.all(references.map((reference) => this.#adopt(reference)));
     return children.filter((child) => child !== undefined);
   }
 }

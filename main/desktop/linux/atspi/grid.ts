@@ -1,14 +1,13 @@
-import { intersect, type Rect } from '../../../base/geometry.ts';
-import type { RawNode } from '../../tree.ts';
-import { accessible, component, interfacePrefix, table } from './calls.ts';
+import { center, intersect, type Rect } from '../../../base/geometry.ts';
+import { accessible, component, selection, table } from './calls.ts';
 import type { Element } from './element.ts';
 import { type Listing, type Member, range } from './listing.ts';
-
-export type Cell = NonNullable<RawNode['cell']>;
+import { type Cell, parseAddress, restingCell, sheetCell } from './sheet.ts';
 
 /** No row or column is drawn thinner. */
 const thinnestLine = 8;
-const spreadsheetRows = 2 ** 20;
+/** Keeps a probe off the grid lines. */
+const inset = 3;
 
 /** A table that makes its cells on demand, so that they are asked for by row and column. */
 export async function isGrid(element: Element): Promise<boolean> {
@@ -17,31 +16,13 @@ export async function isGrid(element: Element): Promise<boolean> {
   return element.can('Table');
 }
 
-function addressOf({ row, column }: Cell): string {
-  const letters = (index: number): string =>
-    index < 0 ? '' : letters(Math.floor(index / 26) - 1) + String.fromCharCode(65 + (index % 26));
-  return `${letters(column)}${row + 1}`;
-}
-
-function parseAddress(name: string): Cell | undefined {
-  const [, letters, digits] = /([A-Z]+)(\d+)/.exec(name) ?? [];
-  if (!letters) return undefined;
-  const column = letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-  return { row: Number(digits) - 1, column: column - 1 };
-}
-
-/** A spreadsheet makes a new object for a cell each time, so the cell goes by its place. */
-export async function sheetCell(sheet: Element, cell: Cell, extents?: Rect): Promise<Element | undefined> {
-  return sheet.follow(await sheet.askIfAble(table.cellAt(cell.row, cell.column)), {
-    identity: `${sheet.path} ${cell.row},${cell.column}`,
-    kind: 'table cell',
-    interfaces: ['Component', 'Text', 'Value'].map((name) => interfacePrefix + name),
-    about: { Name: addressOf(cell), Description: '', ChildCount: 0 },
-    extents,
-  });
+async function isSheet(grid: Element): Promise<boolean> {
+  return grid.app.isOffice && (await (await grid.parent())?.kind()) === 'document spreadsheet';
 }
 
 export async function placeOf(grid: Element, member: Element): Promise<Cell | undefined> {
+  // A spreadsheet's indices overflow.
+  if (await isSheet(grid)) return parseAddress(await member.name());
   const index = await member.ask(accessible.index);
   const [row = -1, column = -1] = await Promise.all([
     grid.askIfAble(table.rowOf(index)),
@@ -69,91 +50,127 @@ async function linesBetween(
     : [...before, ...(await linesBetween(lineAt, [middle, to], next, total))];
 }
 
-/** The part of the area that the headers leave to the cells. */
-async function bodyOf(grid: Element, area: Rect): Promise<Rect> {
-  const extentsOf = async (question: ReturnType<typeof table.rowHeader>): Promise<Rect | undefined> =>
-    (await grid.follow(await grid.askIfAble(question)))?.extents();
-  const [top, side, whole] = await Promise.all([
-    extentsOf(table.columnHeader(0)),
-    grid.app.family === 'qt' ? extentsOf(table.rowHeader(0)) : undefined,
-    grid.extents(),
-  ]);
-  const { x, y, width, height } = whole ?? area;
-  return intersect(area, { x: x + (side?.width ?? 0), y: y + (top?.height ?? 0), width, height }) ?? area;
+/** A grid's cells, numbered row by row. */
+class Grid implements Listing {
+  readonly total: number;
+  readonly rowLength: number;
+  readonly isEndless: boolean;
+  inView: number[] = [];
+  readonly #element: Element;
+  readonly #rowCount: number;
+  readonly #fetched = new Map<number, Promise<Element | undefined>>();
+  /** A cell's extents for each row and each column in view. */
+  readonly #rows = new Map<number, Rect>();
+  readonly #columns = new Map<number, Rect>();
+  #isResting = false;
+
+  constructor(element: Element, rowCount: number, columnCount: number, isEndless: boolean) {
+    this.#element = element;
+    this.#rowCount = rowCount;
+    this.rowLength = columnCount;
+    this.total = rowCount * columnCount;
+    this.isEndless = isEndless;
+  }
+
+  async member(index: number): Promise<Member> {
+    if (index < 0) return { element: await this.#header(index + this.rowLength) };
+    const cell = { row: Math.floor(index / this.rowLength), column: index % this.rowLength };
+    return { element: await (this.#fetched.get(index) ?? this.#fetch(cell)), cell };
+  }
+
+  async findInView(area: Rect): Promise<void> {
+    const grid = this.#element;
+    const hasHeaders = !this.isEndless && (await grid.kind()) !== 'list';
+    if (this.isEndless) this.#isResting = (await grid.askIfAble(selection.count)) === 0;
+    if (this.total > 0) await this.#measure(hasHeaders ? await this.#belowHeaders(area) : area);
+    const columns = this.total > 0 ? [...this.#columns.keys()] : range(0, this.rowLength - 1);
+    const cells = [...this.#rows.keys()].flatMap((row) =>
+      columns.map((column) => row * this.rowLength + column),
+    );
+    const headers = hasHeaders ? columns.map((column) => column - this.rowLength) : [];
+    this.inView = [...headers, ...cells].sort((a, b) => a - b);
+  }
+
+  async #fetch(cell: Cell): Promise<Element | undefined> {
+    const grid = this.#element;
+    if (!this.isEndless) return grid.follow(await grid.askIfAble(table.cellAt(cell.row, cell.column)));
+    const [row, column] = [this.#rows.get(cell.row), this.#columns.get(cell.column)];
+    const extents = row && column && { ...row, x: column.x, width: column.width };
+    return sheetCell(grid, cell, { extents, flags: this.#isResting ? restingCell : undefined });
+  }
+
+  /** Qt makes a new header for each question to the table, but keeps its children. A table's first is the corner. */
+  async #header(column: number): Promise<Element | undefined> {
+    const grid = this.#element;
+    if (grid.app.family !== 'qt') return grid.follow(await grid.askIfAble(table.columnHeader(column)));
+    return grid.childAt((await grid.kind()) === 'table' ? column + 1 : column);
+  }
+
+  async #belowHeaders(area: Rect): Promise<Rect> {
+    const grid = this.#element;
+    const hasRowHeaders = grid.app.family === 'qt' && (await grid.kind()) === 'table';
+    const headers = await Promise.all([
+      this.#header(0),
+      hasRowHeaders ? this.#header(this.rowLength) : undefined,
+    ]);
+    const [whole = area, top, side] = await Promise.all(
+      [grid, ...headers].map(async (one) => one?.extents()),
+    );
+    return (
+      intersect(area, { ...whole, x: whole.x + (side?.width ?? 0), y: whole.y + (top?.height ?? 0) }) ?? area
+    );
+  }
+
+  async #cellAt(x: number, y: number): Promise<Cell | undefined> {
+    const grid = this.#element;
+    const hit = await grid.follow(await grid.askIfAble(component.childAtPoint(x, y)));
+    return hit && placeOf(grid, hit);
+  }
+
+  async #extentsOf(cell: Cell): Promise<Rect | undefined> {
+    const index = cell.row * this.rowLength + cell.column;
+    if (!this.#fetched.has(index)) this.#fetched.set(index, this.#fetch(cell));
+    return (await this.#fetched.get(index))?.extents();
+  }
+
+  /** Finds the cell in the corner, then measures its column and its row. */
+  async #measure(body: Rect): Promise<void> {
+    const [left, top] = [body.x + inset, body.y + inset];
+    const [right, bottom] = [body.x + body.width - 1, body.y + body.height - 1];
+    const corner = (await this.#cellAt(left, top)) ?? { row: 0, column: 0 };
+    const [rows, columns] = await Promise.all([
+      linesBetween(
+        async (y) => (await this.#cellAt(left, y))?.row,
+        [top, bottom],
+        corner.row,
+        this.#rowCount,
+      ),
+      linesBetween(
+        async (x) => (await this.#cellAt(x, top))?.column,
+        [left, right],
+        corner.column,
+        this.rowLength,
+      ),
+    ]);
+    const measureRow = async (row: number): Promise<void> => {
+      const extents = await this.#extentsOf({ ...corner, row });
+      // The middle of a row that is mostly under the headers is a header.
+      const isUnderHeaders = extents && center(extents).y < body.y && extents.height < body.height;
+      if (extents && !isUnderHeaders && intersect({ ...extents, x: body.x, width: 1 }, body))
+        this.#rows.set(row, extents);
+    };
+    const measureColumn = async (column: number): Promise<void> => {
+      const extents = await this.#extentsOf({ ...corner, column });
+      if (extents && intersect({ ...extents, y: body.y, height: 1 }, body))
+        this.#columns.set(column, extents);
+    };
+    await Promise.all([...rows.map(measureRow), ...columns.map(measureColumn)]);
+  }
 }
 
-export async function listGrid(grid: Element, area: Rect | undefined): Promise<Listing> {
-  const [rowCount, columnCount] = await Promise.all([grid.ask(table.rowCount), grid.ask(table.columnCount)]);
-  const isSheet = rowCount >= spreadsheetRows && !(await grid.flags()).has('sensitive');
-  const fetched = new Map<number, Promise<Element | undefined>>();
-  const rows = new Map<number, Rect>();
-  const columns = new Map<number, Rect>();
-
-  async function fetchCell(cell: Cell): Promise<Element | undefined> {
-    if (!isSheet) return grid.follow(await grid.askIfAble(table.cellAt(cell.row, cell.column)));
-    const [row, column] = [rows.get(cell.row), columns.get(cell.column)];
-    return sheetCell(grid, cell, row && column && { ...row, x: column.x, width: column.width });
-  }
-
-  async function member(index: number): Promise<Member> {
-    if (index < 0)
-      return { element: await grid.follow(await grid.askIfAble(table.columnHeader(index + columnCount))) };
-    const cell = { row: Math.floor(index / columnCount), column: index % columnCount };
-    return { element: await (fetched.get(index) ?? fetchCell(cell)), cell };
-  }
-
-  async function cellAtPoint(x: number, y: number): Promise<Cell | undefined> {
-    const hit = await grid.follow(await grid.askIfAble(component.childAtPoint(x, y)));
-    // A spreadsheet's indices overflow.
-    return hit && (isSheet ? parseAddress(await hit.name()) : placeOf(grid, hit));
-  }
-
-  const listing = {
-    total: rowCount * columnCount,
-    inView: [],
-    member,
-    rowLength: columnCount,
-    isEndless: isSheet,
-  };
-  if (!area) return listing;
-  const hasHeaders = !isSheet && (await grid.kind()) !== 'list';
-  if (rowCount === 0) return { ...listing, inView: hasHeaders ? range(-columnCount, -1) : [] };
-  const body = hasHeaders ? await bodyOf(grid, area) : area;
-  const [left, top] = [body.x + 3, body.y + 3];
-  const corner = (await cellAtPoint(left, top)) ?? { row: 0, column: 0 };
-
-  async function measure(lines: Map<number, Rect>, line: number, cell: Cell): Promise<void> {
-    const index = cell.row * columnCount + cell.column;
-    if (!fetched.has(index)) fetched.set(index, fetchCell(cell));
-    const extents = await (await fetched.get(index))?.extents();
-    const band =
-      extents &&
-      (lines === rows
-        ? { ...body, y: extents.y, height: extents.height }
-        : { ...body, x: extents.x, width: extents.width || 1 });
-    if (extents && band && intersect(band, body) && (extents.width > 0 || !isSheet)) lines.set(line, extents);
-  }
-
-  const [likelyRows, likelyColumns] = await Promise.all([
-    linesBetween(
-      async (y) => (await cellAtPoint(left, y))?.row,
-      [top, body.y + body.height - 1],
-      corner.row,
-      rowCount,
-    ),
-    linesBetween(
-      async (x) => (await cellAtPoint(x, top))?.column,
-      [left, body.x + body.width - 1],
-      corner.column,
-      columnCount,
-    ),
-  ]);
-  await Promise.all([
-    ...likelyRows.map((row) => measure(rows, row, { ...corner, row })),
-    ...likelyColumns.map((column) => measure(columns, column, { ...corner, column })),
-  ]);
-  const shownColumns = [...columns.keys()];
-  const cells = [...rows.keys()].flatMap((row) => shownColumns.map((column) => row * columnCount + column));
-  const headers = hasHeaders ? shownColumns.map((column) => column - columnCount) : [];
-  return { ...listing, inView: [...headers, ...cells].sort((a, b) => a - b) };
+export async function listGrid(element: Element, area: Rect | undefined): Promise<Listing> {
+  const counts = [element.ask(table.rowCount), element.ask(table.columnCount)] as const;
+  const grid = new Grid(element, ...(await Promise.all([...counts, isSheet(element)])));
+  if (area) await grid.findInView(area);
+  return grid;
 }

@@ -15,7 +15,7 @@ import { perform } from './perform.ts';
 import { aboveWindow } from './position.ts';
 import { elementAt, findMenuBar } from './search.ts';
 import { takeSnapshot } from './snapshot.ts';
-import { textRuns } from './text-runs.ts';
+import { isTextRun, textRuns } from './text-runs.ts';
 import { wholeText } from './text.ts';
 import type { Toolkit } from './vocabulary.ts';
 import { hasAccessibleToolkit, isAsleep, isStarting, whyNoTree } from './waking.ts';
@@ -80,7 +80,7 @@ export class Accessibility implements Primitives {
     const { nodes } = await descend(chain, await this.#placementFor(top, window));
     const [parent, own] = [chain.at(-2), nodes.at(-1)];
     if (!own) throw staleElement();
-    if (own.handle !== handle) {
+    if (isTextRun(handle)) {
       const run = [...(await textRuns(element, own)).values()].find((node) => node.handle === handle);
       if (!run) throw staleElement();
       nodes.push(run);
@@ -100,7 +100,7 @@ export class Accessibility implements Primitives {
     if ((await element.kind()) === 'password text') {
       throw new Failure('access_denied', 'That is a password field, and Offhand never reads those.');
     }
-    if (element.handle === handle && (await element.can('Text'))) return wholeText(element);
+    if (!isTextRun(handle) && (await element.can('Text'))) return wholeText(element);
     const [node] = await this.lineage(window, handle);
     if (node?.role === 'text' || node?.role === 'cell') return { text: node.name };
     throw new Failure('unsupported', 'That element has no text of its own.');
@@ -211,7 +211,8 @@ export class Accessibility implements Primitives {
       );
     }
     const root = await resolve(await this.#bus(), handle, snapshot);
-    return walk(root, (await descend(await ancestry(root), placement)).around, request);
+    const { surroundings } = await descend(await ancestry(root), placement);
+    return walk(root, surroundings.at(-1) ?? aboveWindow(placement), request);
   }
 }
 

@@ -2,7 +2,7 @@ import type { RawNode } from '../../tree.ts';
 import type { Bus } from './bus.ts';
 import { describe } from './describe.ts';
 import { Element, staleElement } from './element.ts';
-import { sheetCell } from './grid.ts';
+import { sheetCell } from './sheet.ts';
 import { aboveWindow, extentsOf, type Placement, positionOf, type Surroundings, within } from './position.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -29,26 +29,26 @@ export async function ancestry(element: Element): Promise<Element[]> {
   return chain;
 }
 
-/** Describes a chain of elements from the top down, just as a walk would. `around` holds the last one. */
+/** Describes a chain of elements from the top down, just as a walk would. */
 export async function descend(
   chain: Element[],
   placement: Placement,
-): Promise<{ nodes: RawNode[]; around: Surroundings }> {
+): Promise<{ nodes: RawNode[]; surroundings: Surroundings[] }> {
   // Asked ahead and all at once, so that the loop seldom waits.
   await Promise.all(
     chain.flatMap((element) => [element.flags(), element.kind(), element.extents(), element.about()]),
   );
   const nodes: RawNode[] = [];
+  const surroundings: Surroundings[] = [];
   let around = aboveWindow(placement);
-  let inside = around;
   for (const element of chain) {
-    around = inside;
+    surroundings.push(around);
     const position = await positionOf(element, around);
     // Scrolling toward an element takes its frame.
     const extents = position.presence === 'hidden' ? undefined : await extentsOf(element, position.drift);
     const node = await describe(element, { ...position, extents }, placement, true);
     nodes.push(node);
-    inside = within(element, node, position, around);
+    around = within(element, node, position, around);
   }
-  return { nodes, around };
+  return { nodes, surroundings };
 }

@@ -1,4 +1,5 @@
 import {
+  center,
   intersect,
   mapRect,
   type Point,
@@ -8,6 +9,7 @@ import {
   translate,
 } from '../../../base/geometry.ts';
 import type { RawNode } from '../../tree.ts';
+import { component } from './calls.ts';
 import type { Element } from './element.ts';
 import { type Ancestry, collections, menuItems, roleOf } from './roles.ts';
 import type { Kind } from './vocabulary.ts';
@@ -87,13 +89,21 @@ export async function positionOf(element: Element, around: Surroundings): Promis
   // Each frame costs GTK a round trip to the X server, and its boxes neither show nor clip anything.
   if (family === 'gtk' && kind === 'filler') return { role, drift, presence: 'shown' };
   const extents = await extentsOf(element, drift);
-  const presence = presenceAt(extents, element, role, around);
+  const isUnmapped =
+    family === 'gtk4' && extents && !around.parentExtents && !(await isMapped(element, extents));
+  const presence = isUnmapped ? 'hidden' : presenceAt(extents, element, role, around);
   return {
     role,
     drift,
     presence,
     extents: presence === 'shown' && extents && !isEmpty(extents) ? extents : undefined,
   };
+}
+
+/** In GTK 4, a page of a stack keeps its size and its states when another takes its place. */
+async function isMapped(element: Element, extents: Rect): Promise<boolean> {
+  const { x, y } = center(extents);
+  return isEmpty(extents) || (await element.askIfAble(component.containsInWindow(x, y))) !== false;
 }
 
 function presenceAt(

@@ -114,8 +114,9 @@ export async function roleOf(element: Element, { parentRole, inCombo }: Ancestry
   if (role === 'window') return 'generic';
   if (inCombo && (role === 'menu' || role === 'list')) return 'listbox';
   if ((role === 'menuitem' || role === 'listitem') && parentRole === 'listbox') return 'option';
-  // GTK has no element for a submenu: its items hang under the entry that opens it.
-  if (role === 'menu' && family === 'gtk' && parentRole.startsWith('menu')) return 'menuitem';
+  // GTK and Firefox have no element for a submenu: its items hang under the entry that opens it.
+  const opensMenu = family === 'gtk' || (family === 'gecko' && flags.has('expandable'));
+  if (role === 'menu' && opensMenu && parentRole.startsWith('menu')) return 'menuitem';
   if (kind === 'icon' && flags.has('selectable')) return 'listitem';
   if (family === 'gtk4' && kind === 'filler' && parentRole === 'scrollbar') return 'scrollbar';
   return role;

@@ -5,7 +5,8 @@ import { component } from './calls.ts';
 import { unanswered } from './dbus/call.ts';
 import type { Element } from './element.ts';
 import { ancestry, descend } from './lineage.ts';
-import { aboveWindow } from './position.ts';
+import { aboveWindow, type Surroundings } from './position.ts';
+import { isTextRun } from './text-runs.ts';
 import type { Kind } from './vocabulary.ts';
 import { walk } from './walk.ts';
 import type { TopLevel } from './windows.ts';
@@ -43,16 +44,35 @@ async function askBrowser(top: Element, { x, y }: Point): Promise<Element> {
 
 /** Later siblings are drawn over earlier ones. */
 function deepestAt(node: RawNode, point: Point): RawNode | undefined {
-  const hits = node.children.map((child) => deepestAt(child, point)).filter((hit) => hit !== undefined);
+  // Firefox's runs of text have no frames of their own.
+  const hits = node.children
+    .filter(({ handle }) => !isTextRun(handle))
+    .map((child) => deepestAt(child, point))
+    .filter((hit) => hit !== undefined);
   const below = hits.findLast((hit) => hit.role !== 'generic') ?? hits.at(-1);
   return below ?? (node.frame && contains(node.frame, point) ? node : undefined);
 }
 
-export async function elementAt({ element, placement }: TopLevel, point: Point): Promise<string | undefined> {
-  const at = mapPoint(point, placement.desktop, placement.own);
-  const start = element.app.isWeb ? await askBrowser(element, at) : element;
-  const around =
-    start === element ? aboveWindow(placement) : (await descend(await ancestry(start), placement)).around;
-  const { root } = await walk(start, around, { scope: 'visible', maxNodes: 2_000, at });
-  return deepestAt(root, point)?.handle;
+/** The innermost displayed element that the browser names, unless it is only a layer of the browser's own frame. */
+async function hitInBrowser(
+  top: TopLevel,
+  at: Point,
+): Promise<{ element: Element; around: Surroundings } | undefined> {
+  const chain = await ancestry(await askBrowser(top.element, at));
+  const { nodes, surroundings } = await descend(chain, top.placement);
+  const index = nodes.findLastIndex(
+    ({ states }) => !states.includes('hidden') && !states.includes('offscreen'),
+  );
+  const [element, around] = [chain[index], surroundings[index]];
+  return element && around && (around.inDocument || nodes[index]?.role !== 'generic')
+    ? { element, around }
+    : undefined;
+}
+
+export async function elementAt(top: TopLevel, point: Point): Promise<string | undefined> {
+  const at = mapPoint(point, top.placement.desktop, top.placement.own);
+  const hit = top.element.app.isWeb ? await hitInBrowser(top, at).catch(unanswered) : undefined;
+  const { element, around } = hit ?? { element: top.element, around: aboveWindow(top.placement) };
+  const { root } = await walk(element, around, { scope: 'visible', maxNodes: 2_000, at });
+  return (deepestAt(root, point) ?? root).handle;
 }

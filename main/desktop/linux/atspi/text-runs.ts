@@ -27,3 +27,7 @@ export async function textRuns(element: Element, parent: RawNode): Promise<Map<n
   }
   return runs;
 }
+
+export function isTextRun(handle: string): boolean {
+  return / run\d+$/.test(handle);
+}

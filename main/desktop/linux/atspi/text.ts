@@ -57,7 +57,8 @@ async function childTexts(element: Element): Promise<string[]> {
 
 /** AT-SPI counts code points. Qt and LibreOffice count UTF-16 units, which shows in the length they give. */
 export async function passageOf(element: Element): Promise<Passage> {
-  const [content, length] = await Promise.all([element.ask(text.whole), element.ask(text.length)]);
+  const length = await element.ask(text.length);
+  const content = length > 0 ? await element.ask(text.upTo(length)) : '';
   const units = length === content.length ? content.split('') : Array.from(content);
   const children = content.includes(embedded) ? await childTexts(element) : [];
   const isPadded = element.app.family === 'gecko';

@@ -6,8 +6,6 @@ import { embedded, passageOf, plain } from './text.ts';
 
 type Value = Pick<RawNode, 'value' | 'valueLength' | 'range'>;
 
-const beginning = text.upTo(valueLimit);
-
 function cut(content: string, length = content.length): Value {
   if (length <= valueLimit && content.length <= valueLimit) return { value: content };
   return { value: content.slice(0, valueLimit).replace(/[\uD800-\uDBFF]$/, ''), valueLength: length };
@@ -18,17 +16,25 @@ async function textValue(element: Element): Promise<Value> {
   if (element.isSheetCell) return cut(await element.ask(text.whole));
   const length = await element.ask(text.length);
   if (length === 0) return { value: '' };
-  const content = await element.ask(length > valueLimit ? beginning : text.whole);
+  const content = await element.ask(text.upTo(Math.min(length, valueLimit)));
   if (content.includes(embedded) && element.app.isWeb) return cut((await passageOf(element)).text);
   return cut(plain(content), length > valueLimit ? length : undefined);
 }
 
-async function numberValue(element: Element, role: string): Promise<Value> {
+/** LibreOffice gives a number to every button, and its own scroll bars move without scrolling. */
+export async function takesNumbers(element: Element): Promise<boolean> {
+  const kind = await element.kind();
+  if (kind === 'progress bar' || kind === 'level bar' || !(await element.can('Value'))) return false;
+  if (!element.app.isOffice || element.isSheetCell) return true;
+  return kind === 'scroll bar' ? !(await element.can('Action')) : kind === 'slider' || kind === 'spin button';
+}
+
+async function numberValue(element: Element): Promise<Value> {
   if (!(await element.can('Value'))) return {};
   const questions = [value.current, value.minimum, value.maximum];
   const [current, min, max] = await Promise.all(questions.map((question) => element.askIfAble(question)));
   if (current === undefined) return {};
-  const isSettable = role !== 'progressbar' && min !== undefined && max !== undefined;
+  const isSettable = (await takesNumbers(element)) && min !== undefined && max !== undefined;
   // Browsers keep these numbers in single precision.
   const tidy = (number: number): number =>
     Number.isInteger(number) ? number : Number(number.toPrecision(7));
@@ -53,6 +59,6 @@ export async function valueOf(element: Element, role: string): Promise<Value> {
   const isWritable = role === 'paragraph' && !element.app.isWeb && flags.has('editable');
   const hasText = fields.has(role) || isWritable || element.isSheetCell;
   if (!ranges.has(role)) return hasText ? textValue(element) : {};
-  const [number, written] = await Promise.all([numberValue(element, role), hasText && textValue(element)]);
+  const [number, written] = await Promise.all([numberValue(element), hasText && textValue(element)]);
   return written && written.value ? { ...number, ...written } : number;
 }

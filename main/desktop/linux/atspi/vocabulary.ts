@@ -24,10 +24,10 @@ export type Kind = (typeof kinds)[number];
 
 // prettier-ignore
 const flagBits = {
-  active: 1, busy: 3, checked: 4, defunct: 6, editable: 7, enabled: 8, expandable: 9, expanded: 10,
+  busy: 3, checked: 4, defunct: 6, editable: 7, enabled: 8, expandable: 9, expanded: 10,
   focusable: 11, focused: 12, modal: 16, multiline: 17, multiselectable: 18, pressed: 20, selectable: 22,
-  selected: 23, sensitive: 24, showing: 25, visible: 30, managesDescendants: 31, indeterminate: 32,
-  required: 33, invalid: 36, checkable: 41, readonly: 43,
+  selected: 23, sensitive: 24, showing: 25, vertical: 29, visible: 30, managesDescendants: 31, indeterminate: 32,
+  required: 33, invalid: 36, readonly: 43,
 };
 export type Flag = keyof typeof flagBits;
 
@@ -37,6 +37,13 @@ export class Flags {
 
   constructor(words: number[]) {
     this.#words = words;
+  }
+
+  static of(...flags: Flag[]): Flags {
+    const words = [0, 0];
+    for (const bit of flags.map((flag) => flagBits[flag]))
+      words[bit >> 5] = (words[bit >> 5] ?? 0) | (1 << bit);
+    return new Flags(words);
   }
 
   has(flag: Flag): boolean {

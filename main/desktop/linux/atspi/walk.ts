@@ -87,7 +87,8 @@ class Walk {
     const { role, extents } = position;
     const { family, isWeb } = element.app;
     const [kind, flags] = await Promise.all([element.kind(), element.flags()]);
-    if (role === 'text' || role === 'separator' || (isWeb && fields.has(role))) return undefined;
+    if (role === 'text' || role === 'separator' || element.isSheetCell || (isWeb && fields.has(role)))
+      return undefined;
     const isShutMenu = family === 'gtk' && role === 'menuitem' && !flags.has('selected');
     if (isShutMenu && this.#request.scope === 'visible') return undefined;
     if (kind === 'filler' && family !== 'qt') return listAll(await element.children());
@@ -125,7 +126,7 @@ class Walk {
     if (at && position.extents && !contains(position.extents, at) && !mayReachOut(position.role)) return;
     if (!this.#spend()) return;
     const node = await this.#read(element, position, around, depth + 1);
-    if (cell && listing.rowLength && node.role === 'cell') node.cell = cell;
+    if (cell && (node.role === 'cell' || listing.rowLength !== 1)) node.cell = cell;
     branch.read.set(index, node);
   }
 
