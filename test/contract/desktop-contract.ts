@@ -25,7 +25,7 @@ export interface KnownWindow {
   /** Asserts that the person's focus, pointer and windows are as they were. Runs after each test. */
   expectUndisturbed?(): Promise<void>;
   /** Closes the window without the driver. Only the last test calls it. */
-  closeWindow(): Promise<void>;
+  closeWindow: () => Promise<void>;
 }
 
 const rowCount = 500;

@@ -14,7 +14,7 @@ for (const toolkit of ['GTK 3', 'Qt 5', 'Qt 6'] as const) {
       title: app.title,
       witness: app.witness,
       expectUndisturbed: () => desktop.expectUndisturbed(),
-      closeWindow: app.quit,
+      closeWindow: () => app.quit(),
     };
   });
 }

@@ -11,7 +11,7 @@ import {
 import type { RawNode } from '../../tree.ts';
 import { component } from './calls.ts';
 import type { Element } from './element.ts';
-import { type Ancestry, collections, menuItems, roleOf } from './roles.ts';
+import { type Ancestry, collections, controls, menuItems, roleOf } from './roles.ts';
 import type { Kind } from './vocabulary.ts';
 
 /** A window's area in the toolkit's coordinates, and the same area on the desktop. */
@@ -82,7 +82,9 @@ export async function positionOf(element: Element, around: Surroundings): Promis
   if (around.parentRole === undefined) return { role, presence: 'shown', extents: await element.extents() };
   // GTK 4 marks only its windows as showing, and gives no size to what it does not draw.
   const isShowing = flags.has('showing') || (family === 'gtk4' && flags.has('visible'));
-  if (!isShowing && !flags.has('visible')) return { role, presence: 'hidden' };
+  // To Qt, a row that has scrolled out of view is not visible either.
+  const isRow = family === 'qt' && collections.has(around.parentRole);
+  if (!isShowing && !flags.has('visible') && !isRow) return { role, presence: 'hidden' };
   const drift = family === 'gtk' ? await driftOf(element, kind, around) : undefined;
   if (around.presence !== 'shown') return { role, drift, presence: around.presence };
   if (!isShowing) return { role, drift, presence: await absence(element, role, around) };
@@ -90,7 +92,7 @@ export async function positionOf(element: Element, around: Surroundings): Promis
   if (family === 'gtk' && kind === 'filler') return { role, drift, presence: 'shown' };
   const extents = await extentsOf(element, drift);
   const isUnmapped =
-    family === 'gtk4' && extents && !around.parentExtents && !(await isMapped(element, extents));
+    family === 'gtk4' && extents && !controls.has(around.parentRole) && !(await isMapped(element, extents));
   const presence = isUnmapped ? 'hidden' : presenceAt(extents, element, role, around);
   return {
     role,
