@@ -6,9 +6,6 @@ directories:
 files:
   - dist/**
   - assets/**
-  # The build bundles every other package.
-  - '!node_modules/**'
-  - node_modules/{@napi-rs/*,playwright-core,node-mac-permissions,bindings,file-uri-to-path}/**
 asarUnpack:
   - '**/*.node'
 electronLanguages: [en, en-US]
