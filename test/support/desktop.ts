@@ -89,12 +89,12 @@ export class TestDesktop {
 
   /** Starts an app and waits for its window. */
   async launch(program: string, args: string[] = [], { title, env }: LaunchOptions = {}): Promise<TestApp> {
-    const known = (await this.windows()).map(({ id }) => id);
+    const known = await this.#managed();
     const { pid } = await startProcess(program, args, { env: { ...this.env, ...env }, cwd: this.home });
     const window = await this.waitForWindow(title ?? '', known);
     const quit = async () => {
       process.kill(-pid, 'SIGKILL');
-      await vi.waitUntil(async () => (await this.windows()).every(({ id }) => id !== window.id), patiently);
+      await vi.waitUntil(async () => !(await this.#managed()).includes(window.id), patiently);
     };
     return { ...window, pid: window.pid || pid, quit };
   }
@@ -115,6 +115,10 @@ export class TestDesktop {
     const title = options.title ?? /<title>(.*?)<\/title>/.exec(page)?.[1] ?? /^(?!Untitled)./;
     const args = [...chromiumFlags, `--user-data-dir=${profile}`, ...(options.args ?? []), url];
     return this.launch('chromium', args, { ...options, title });
+  }
+
+  async #managed() {
+    return (await this.run('xprop', '-root', '_NET_CLIENT_LIST')).match(/0x\w+/g)?.map(Number) ?? [];
   }
 
   async windows(): Promise<TestWindow[]> {

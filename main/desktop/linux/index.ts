@@ -13,7 +13,6 @@ import { QuietInput } from './input/quiet-input.ts';
 import { RealInput } from './input/real-input.ts';
 import { ancestry } from './processes.ts';
 import { recognizeText, tesseractCheck } from './tesseract.ts';
-import { traitsOf } from './toolkits.ts';
 import { arrange } from './windows/arrange.ts';
 import { Newcomers } from './windows/newcomers.ts';
 import { SceneReader } from './windows/scene-reader.ts';
@@ -48,7 +47,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   const camera = new Camera(forPixels, (window) => pingApp(x, window));
   const clipboard = new Selection(forClipboard);
   const keyboard = new Keyboard(x);
-  const quietInput = new QuietInput(x, keyboard, scenes);
+  const quietInput = new QuietInput(x, keyboard, scenes, env);
   const realInput = new RealInput(x, keyboard);
   const accessibility = openAccessibility(env, async () => (await scenes.read()).windows);
 
@@ -63,7 +62,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
     events,
     scene: () => scenes.read(),
     pointer: () => pointerPosition(x),
-    traits: async ({ pid }) => traitsOf(pid),
+    traits: (window) => quietInput.traits(window),
 
     installedApps: () => catalog.list(),
     handlerFor: (document) => catalog.handlerFor(document),
@@ -81,7 +80,8 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
     readText: (window, handle) => accessibility.readText(window, handle),
     perform(window, handle, action) {
       newcomers.expect(window.pid, aftermathMs.action);
-      return accessibility.perform(window, handle, action);
+      const perform = (): Promise<void> => accessibility.perform(window, handle, action);
+      return action.type === 'invoke' ? orWindowGone(window, quietInput.invoke(window, perform)) : perform();
     },
 
     async sendInput(window, route, batch) {
@@ -119,6 +119,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
     checks: async () =>
       (await Promise.all([displayChecks(x, env), accessibility.checks(), tesseractCheck()])).flat(),
     async close() {
+      await quietInput.close();
       for (const connection of [x, forPixels, forClipboard]) connection.close();
       await accessibility.close();
     },

@@ -1,51 +1,50 @@
 import { Gesture, type Traits } from '../input.ts';
 import { processFile } from './processes.ts';
 
-const everything = Gesture.options;
-const allButWheel = everything.filter((gesture) => gesture !== 'wheel');
-
-interface Toolkit extends Omit<Traits, 'skyClick' | 'postedShortcuts'> {
-  /** Matches a file that its processes have mapped. */
-  file: RegExp;
+export interface Toolkit extends Pick<Traits, 'textWrites' | 'quietFocus'> {
+  name: string;
+  /** What it takes as events that are sent to it. */
+  sent: Gesture[];
+  /** What it takes only from a real device, such as the spare seat. */
+  real: Gesture[];
+  /** Whether its menus grab the keyboard. */
+  grabs: boolean;
 }
 
-/** In order: browsers and Qt load GTK too, for its theme. */
-const toolkits: Toolkit[] = [
-  {
-    toolkit: 'Chromium',
-    file: /\/(resources\.pak|v8_context_snapshot\.bin)\b/,
-    posted: everything,
-    textWrites: false,
-    quietFocus: true,
-  },
-  { toolkit: 'Firefox', file: /\/libxul\.so/, posted: everything, textWrites: false, quietFocus: false },
-  { toolkit: 'Qt 6', file: /\/libQt6Gui\./, posted: allButWheel, textWrites: true, quietFocus: false },
-  { toolkit: 'Qt 5', file: /\/libQt5Gui\./, posted: allButWheel, textWrites: true, quietFocus: false },
-  {
-    toolkit: 'LibreOffice',
-    file: /\/libvclplug_gtk3lo\./,
-    posted: everything,
-    textWrites: false,
-    quietFocus: false,
-  },
-  { toolkit: 'GTK 4', file: /\/libgtk-4\./, posted: [], textWrites: true, quietFocus: false },
-  { toolkit: 'GTK 3', file: /\/libgtk-3\./, posted: everything, textWrites: true, quietFocus: false },
-  { toolkit: 'xterm', file: /\/xterm\b/, posted: [], textWrites: false, quietFocus: false },
+const allBut = (...left: Gesture[]): Gesture[] =>
+  Gesture.options.filter((gesture) => !left.includes(gesture));
+
+const plain = { sent: allBut(), real: [], grabs: false, textWrites: false, quietFocus: false };
+const gtk = { ...plain, grabs: true, textWrites: true };
+const qt: Omit<Toolkit, 'name'> = {
+  ...plain,
+  sent: allBut('wheel'),
+  real: ['wheel'],
+  grabs: true,
+  textWrites: true,
+};
+
+/** Each with a file that its processes have mapped. The order matters: browsers and Qt load GTK too. */
+const toolkits: [RegExp, Toolkit][] = [
+  [/\/(resources\.pak|v8_context_snapshot\.bin)$/m, { ...plain, name: 'Chromium', quietFocus: true }],
+  [/\/libxul\.so/, { ...plain, name: 'Firefox' }],
+  [/\/libQt6Gui\./, { ...qt, name: 'Qt 6' }],
+  [/\/libQt5Gui\./, { ...qt, name: 'Qt 5' }],
+  [/\/libvclplug_gtk3lo\./, { ...gtk, name: 'LibreOffice', textWrites: false }],
+  // The spare seat cannot stay over a covered window, so nothing hovers.
+  [/\/libgtk-4\./, { ...gtk, name: 'GTK 4', sent: [], real: allBut('move') }],
+  [/\/libgtk-3\./, { ...gtk, name: 'GTK 3' }],
+  [/\/xterm$/m, { ...plain, name: 'xterm', sent: [] }],
 ];
 
-const unknown = { toolkit: 'an unknown toolkit', posted: everything, textWrites: true, quietFocus: false };
-
 /** Judged by the process's libraries, which works with accessibility off too. */
-export function traitsOf(pid: number): Traits {
+export function toolkitOf(pid: number): Toolkit {
   const files = processFile(pid, 'maps');
-  const { toolkit, posted, textWrites, quietFocus } =
-    toolkits.find(({ file }) => file.test(files)) ?? unknown;
-  return {
-    toolkit,
-    posted,
-    textWrites,
-    quietFocus,
-    skyClick: false,
-    postedShortcuts: posted.includes('keys'),
-  };
+  return (
+    toolkits.find(([file]) => file.test(files))?.[1] ?? {
+      ...plain,
+      name: 'an unknown toolkit',
+      textWrites: true,
+    }
+  );
 }

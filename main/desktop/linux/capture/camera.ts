@@ -5,7 +5,7 @@ import { intersect, type Point, type Rect } from '../../../base/geometry.ts';
 import type { Bitmap } from '../../port.ts';
 import type { Window } from '../../scene.ts';
 import type { Connection } from '../x11/connection.ts';
-import { attributesOf, isViewable, outlineOf } from '../x11/queries.ts';
+import { attributesOf, geometryOf, isViewable, outlineOf } from '../x11/queries.ts';
 import { Backing, type BackingExtensions } from './backing.ts';
 
 /** Calls come in runs, and each new backing costs the app a repaint. */
@@ -44,9 +44,7 @@ export class Camera {
       await backing.filled();
       const outline = await outlineOf(x, window.id);
       (await x.extension('composite')).NameWindowPixmap(window.id, pixmap);
-      const { borderWidth } = await x.ask<{ borderWidth: number }>((client, reply) =>
-        client.GetGeometry(window.id, reply),
-      );
+      const { borderWidth } = await geometryOf(x, window.id);
       const origin = { x: outline.x - borderWidth, y: outline.y - borderWidth };
       return await this.#read(pixmap, origin, intersect(area, outline));
     } finally {

@@ -3,6 +3,7 @@ import type { Modifier } from '../../input.ts';
 import type { Connection } from '../x11/connection.ts';
 import { blankKey, changeKeys, levelsOf, readKeymap, twoLevelKey } from './keymap.ts';
 import { keysymOfKey } from './keysyms.ts';
+import { Turns } from './turns.ts';
 
 /** How to type one symbol. */
 export interface Stroke {
@@ -18,8 +19,10 @@ export interface Layout {
   masks: Record<Modifier, number>;
 }
 
-/** Sent in one go before the app is asked to catch up. */
-const strokesPerRound = 200;
+export const shiftMask = 1;
+
+/** Few enough that a slow app gets through them before it would count as frozen. */
+const strokesAtOnce = 40;
 
 function isKeypad(keysym: number): boolean {
   return keysym >= 0xff80 && keysym <= 0xffbd;
@@ -51,7 +54,7 @@ async function readLayout(x: Connection): Promise<Layout> {
     strokes,
     // Keycode 8 stands for "no key" in some toolkits.
     spare: unused.filter((keycode) => keycode > 8 && !modifiers.flat().includes(keycode)),
-    masks: { shift: 1, control: 4, alt: maskOf('alt', 8), meta: maskOf('meta', 64) },
+    masks: { shift: shiftMask, control: 4, alt: maskOf('alt', 8), meta: maskOf('meta', 64) },
   };
 }
 
@@ -63,7 +66,7 @@ function nextRound(
 ): { strokes: Stroke[]; foreign: number[] } {
   const strokes: Stroke[] = [];
   const foreign: number[] = [];
-  for (const keysym of keysyms.slice(start, start + strokesPerRound)) {
+  for (const keysym of keysyms.slice(start)) {
     let stroke = layout.strokes.get(keysym);
     if (!stroke) {
       const slot = foreign.includes(keysym) ? foreign.indexOf(keysym) : foreign.length;
@@ -89,7 +92,7 @@ function lentKeys(foreign: number[], { spare }: Layout): Map<number, Buffer> {
 /** Finds keys for symbols. Those that the layout lacks are lent a keycode that types nothing. */
 export class Keyboard {
   readonly #x: Connection;
-  #loans: Promise<unknown> = Promise.resolve();
+  readonly #loans = new Turns();
   /** The layout as the person has it, for as long as the server's differs. */
   #layoutBeforeLoan: Layout | undefined;
 
@@ -121,16 +124,18 @@ export class Keyboard {
       for (let done = 0; done < keysyms.length;) {
         const { strokes, foreign } = nextRound(keysyms, done, layout);
         if (foreign.length > 0) await changeKeys(this.#x, lentKeys(foreign, layout));
-        await play(strokes);
+        for (let start = 0; start < strokes.length; start += strokesAtOnce) {
+          await play(strokes.slice(start, start + strokesAtOnce));
+          if (needsLoan || keysyms.length > 1) await caughtUp();
+        }
         done += strokes.length;
-        if (needsLoan || done < keysyms.length) await caughtUp();
       }
     };
     return needsLoan ? this.#borrowing(layout, typeAll) : typeAll();
   }
 
   #borrowing(layout: Layout, work: () => Promise<void>): Promise<void> {
-    const loan = this.#loans.then(async () => {
+    return this.#loans.take(async () => {
       this.#layoutBeforeLoan = layout;
       try {
         await work();
@@ -139,7 +144,5 @@ export class Keyboard {
         this.#layoutBeforeLoan = undefined;
       }
     });
-    this.#loans = loan.catch(() => {});
-    return loan;
   }
 }

@@ -8,9 +8,14 @@ export interface Device {
   move(point: Point, state: number): Promise<void>;
   button(button: number, down: boolean, point: Point, state: number): Promise<void>;
   key(stroke: Stroke, down: boolean, state: number): Promise<void>;
+  /** For a device that gathers events before it sends them. */
+  flush?(): Promise<void>;
 }
 
 export type DeviceEvent = Exclude<InputEvent, { type: 'focus' }>;
+
+/** XTEST's kinds of event. */
+export const fake = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 };
 
 const buttonNumbers = { left: 1, middle: 2, right: 3 };
 const wheelButtons = { up: 4, down: 5, left: 6, right: 7 };

@@ -1,10 +1,9 @@
 import type { Point } from '../../../base/geometry.ts';
 import type { Connection } from '../x11/connection.ts';
 import { outlineOf } from '../x11/queries.ts';
-import type { Stroke } from './keyboard.ts';
+import { shiftMask, type Stroke } from './keyboard.ts';
 import type { Device } from './player.ts';
 
-const shiftMask = 1;
 const nonlinear = 3;
 const sameScreen = 2;
 

@@ -1,112 +1,170 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { distance, type Point } from '../../../base/geometry.ts';
-import type { InputEvent } from '../../input.ts';
-import type { Window } from '../../scene.ts';
+import { Failure } from '../../../base/failure.ts';
+import { contains, intersect, type Point } from '../../../base/geometry.ts';
+import type { Gesture, InputEvent, Traits } from '../../input.ts';
+import type { Scene, Window } from '../../scene.ts';
+import { toolkitOf } from '../toolkits.ts';
 import type { SceneReader } from '../windows/scene-reader.ts';
 import { type Connection, ignoreRefusal } from '../x11/connection.ts';
-import { pingApp } from '../x11/ping.ts';
-import { activeWindow } from '../x11/queries.ts';
+import { hostOf, pingApp } from '../x11/ping.ts';
+import { windowManagerName } from '../x11/properties.ts';
 import type { Keyboard } from './keyboard.ts';
-import { play } from './player.ts';
-import { PostedDevice } from './posted-device.ts';
+import { readKeymap } from './keymap.ts';
+import { keysymOfKey } from './keysyms.ts';
+import { type Device, type DeviceEvent, play } from './player.ts';
+import { Pretence } from './pretence.ts';
+import { SeatDevice } from './seat-device.ts';
+import { SpareSeat } from './spare-seat.ts';
 
-/** When toolkits take two presses for a double click. Chromium needs their times to differ. */
-const doubleClick = { atLeastMs: 4, withinMs: 510, withinPixels: 6 };
+/** The window managers that are known to take no notice of a second seat. */
+const toleratesSeat = /^(Openbox|Xfwm4)$/;
 
-interface Visit {
-  device: PostedDevice;
-  /** The window that hears of the focus and answers pings: for a popup, its owner. */
-  host: { id: number; pid: number };
-  /** `lingering` is over for the caller, but the app would close its open menu if it were told. */
-  focus: 'off' | 'on' | 'lingering';
-  lastPress?: { point: Point; button: string; at: number };
+const gestures = { move: 'move', button: 'click', wheel: 'wheel', key: 'keys', text: 'text' } as const;
+
+function gestureOf(event: DeviceEvent): Gesture {
+  return event.type === 'move' && event.buttons.length > 0 ? 'drag' : gestures[event.type];
 }
 
 function isRelease(event: InputEvent): boolean {
   return ('down' in event && !event.down) || (event.type === 'focus' && !event.on);
 }
 
-/** Input for a window that is not in front: it is told that it has the focus and the pointer. */
+/** With Control and Alt, these make a real keyboard switch consoles or end the session. */
+function isForServer(event: DeviceEvent): boolean {
+  if (event.type !== 'key' || !/^(f\d+|backspace|kp_.*)$/.test(event.key)) return false;
+  return event.modifiers.includes('control') && event.modifiers.includes('alt');
+}
+
+/** Such a menu may have grabbed the seat. */
+function hasOtherMenu({ windows }: Scene, { pid }: Window): boolean {
+  return windows.some((other) => other.kind === 'popup' && other.pid !== pid);
+}
+
+/** Where the seat enters the window to press keys. A real pointer cannot leave the screen. */
+function entryPoint({ displays }: Scene, { frame }: Window, event: DeviceEvent): Point {
+  const parts = displays.flatMap((display) => intersect(display.frame, frame) ?? []);
+  const part = parts.find((rect) => !('point' in event) || isRelease(event) || contains(rect, event.point));
+  if (part) return { x: part.x + (part.width >> 1), y: part.y };
+  throw new Failure(
+    'out_of_view',
+    'That part of the window is off the screen. Move the window, or use an element.',
+  );
+}
+
+/** Input for a window that is not in front: events sent to it, or the spare seat where it ignores those. */
 export class QuietInput {
   readonly #x: Connection;
   readonly #keyboard: Keyboard;
   readonly #scenes: SceneReader;
-  readonly #visits = new Map<number, Visit>();
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #pretences = new Map<number, Pretence>();
+  #seat: Promise<SpareSeat> | undefined;
 
-  constructor(x: Connection, keyboard: Keyboard, scenes: SceneReader) {
+  constructor(x: Connection, keyboard: Keyboard, scenes: SceneReader, env: NodeJS.ProcessEnv) {
     this.#x = x;
     this.#keyboard = keyboard;
     this.#scenes = scenes;
-    x.events.subscribe((event) => event.name === 'DestroyNotify' && this.#visits.delete(event.wid));
+    this.#env = env;
+    x.events.subscribe((event) => event.name === 'DestroyNotify' && this.#pretences.delete(event.wid));
     scenes.changed.subscribe(() => {
-      for (const visit of this.#visits.values())
-        if (visit.focus === 'lingering') this.#unfocus(visit).catch(() => {});
+      for (const pretence of this.#pretences.values())
+        if (pretence.isLingering) pretence.end().catch(() => {});
     });
   }
 
+  async traits(window: Window): Promise<Traits> {
+    const { name, sent, real, textWrites, quietFocus } = this.#pretenceFor(window).toolkit;
+    const posted = real.length > 0 && (await this.#mayHaveSeat()) ? [...sent, ...real] : sent;
+    const postedShortcuts = posted.includes('keys');
+    return { toolkit: name, posted, skyClick: false, textWrites, quietFocus, postedShortcuts };
+  }
+
   async send(window: Window, events: InputEvent[]): Promise<void> {
-    const visit = this.#visitOf(window);
-    const caughtUp = (): Promise<void> => pingApp(this.#x, visit.host, { maybeSent: true });
+    const pretence = this.#pretenceFor(window);
     // Releases go out even to a frozen app or a window that has closed, so that nothing stays held.
-    if (events.every(isRelease)) await visit.device.prepare().catch(ignoreRefusal);
-    else await pingApp(this.#x, visit.host).then(() => visit.device.prepare());
+    if (events.every(isRelease)) await pretence.device.prepare().catch(ignoreRefusal);
+    else await pingApp(this.#x, window).then(() => pretence.device.prepare());
 
     for (const event of events) {
       if (event.type === 'focus') {
-        await (event.on ? this.#focus(visit) : this.#leave(visit));
+        await (event.on ? pretence.begin() : pretence.end());
         continue;
       }
-      if (event.type === 'button' && event.down) await this.#keepClicksApart(visit, event);
-      await play(event, visit.device, this.#keyboard, caughtUp);
-      // Toolkits merge motions that are waiting together, which would cut a drag's corners.
-      if (event.type === 'move' && event.buttons.length > 0) await caughtUp();
+      if (event.type === 'button' && event.down) await pretence.pace(event);
+      const send = (): Promise<void> =>
+        pretence.toolkit.real.includes(gestureOf(event))
+          ? this.#sendBySeat(window, event)
+          : this.#play(window, event, pretence.device);
+      await ((await this.#mayOpenMenu(event)) ? this.#shielded(window, send) : send());
     }
-    if (events.some((event) => event.type !== 'focus')) await caughtUp();
   }
 
-  #visitOf({ id, pid, kind, owner }: Window): Visit {
-    const host = { id: kind === 'popup' ? (owner ?? id) : id, pid };
-    const visit = this.#visits.get(id) ?? {
-      device: new PostedDevice(this.#x, id, host.id),
-      host,
-      focus: 'off',
-    };
-    this.#visits.set(id, visit);
-    return visit;
+  /** Runs an accessibility action such that a menu it opens does not grab the person's keyboard. */
+  invoke(window: Window, action: () => Promise<void>): Promise<void> {
+    // The app has taken the action by then, however long it goes on working.
+    return this.#shielded(window, action, () => pingApp(this.#x, window).catch(() => {}));
   }
 
-  async #focus(visit: Visit): Promise<void> {
-    if ((await activeWindow(this.#x)) === visit.host.id) return;
-    visit.focus = 'on';
-    visit.device.focus(true);
-    await pingApp(this.#x, visit.host);
+  async close(): Promise<void> {
+    // A server that is gone has taken the seat with it.
+    await this.#seat?.then((seat) => seat.close()).catch(() => {});
   }
 
-  async #leave(visit: Visit): Promise<void> {
-    if (visit.focus === 'on') visit.focus = 'lingering';
-    await this.#unfocus(visit);
+  #pretenceFor(window: Window): Pretence {
+    const pretence =
+      this.#pretences.get(window.id) ?? new Pretence(this.#x, this.#scenes, window, toolkitOf(window.pid));
+    this.#pretences.set(window.id, pretence);
+    return pretence;
   }
 
-  async #unfocus(visit: Visit): Promise<void> {
+  async #mayHaveSeat(): Promise<boolean> {
+    return toleratesSeat.test((await windowManagerName(this.#x)) ?? '');
+  }
+
+  #openSeat(): Promise<SpareSeat> {
+    return (this.#seat ??= SpareSeat.open(this.#env));
+  }
+
+  /** A lent key is on the person's keyboard only, so the app must go on looking at that one. */
+  async #mayOpenMenu(event: DeviceEvent): Promise<boolean> {
+    if (event.type !== 'key') return event.type === 'button';
+    return (await this.#keyboard.layout()).strokes.has(keysymOfKey(event.key));
+  }
+
+  async #shielded(window: Window, work: () => Promise<void>, caughtUp?: () => Promise<void>): Promise<void> {
     const scene = await this.#scenes.read();
-    if (scene.windows.some(({ kind, owner }) => kind === 'popup' && owner === visit.host.id)) return;
-    if (visit.focus === 'on') return;
-    visit.device.leave();
-    if (visit.focus === 'lingering' && scene.activeWindow !== visit.host.id) visit.device.focus(false);
-    visit.focus = 'off';
-    await this.#x.sync();
+    const isNeeded = this.#pretenceFor(window).toolkit.grabs && scene.activeWindow !== hostOf(window);
+    if (!isNeeded || hasOtherMenu(scene, window) || !(await this.#mayHaveSeat())) return work();
+    const seat = await this.#openSeat();
+    await seat.standIn(hostOf(window), await readKeymap(this.#x), () => work().then(caughtUp));
   }
 
-  /** Two single clicks on one spot must not turn into a double click because we are quick. */
-  async #keepClicksApart(
-    visit: Visit,
-    { point, button, count }: Extract<InputEvent, { type: 'button' }>,
-  ): Promise<void> {
-    const last = visit.lastPress;
-    if (last?.button === button && distance(last.point, point) <= doubleClick.withinPixels) {
-      const gapMs = count === 1 ? doubleClick.withinMs : doubleClick.atLeastMs;
-      await sleep(Math.max(0, last.at + gapMs - performance.now()));
+  async #play(window: Window, event: DeviceEvent, device: Device): Promise<void> {
+    const caughtUp = async (): Promise<void> => {
+      await device.flush?.();
+      await pingApp(this.#x, window, { maybeSent: true });
+    };
+    // Waiting after each event also keeps toolkits from merging a drag's motions.
+    await play(event, device, this.#keyboard, caughtUp).then(caughtUp);
+  }
+
+  async #sendBySeat(window: Window, event: DeviceEvent): Promise<void> {
+    const scene = await this.#scenes.read();
+    if (!isRelease(event)) {
+      if (isForServer(event) || !(await this.#mayHaveSeat()))
+        throw new Failure(
+          'background_unavailable',
+          'This app takes that input only while it is in front. Use an element or a menu item.',
+        );
+      if (hasOtherMenu(scene, window))
+        throw new Failure(
+          'background_unavailable',
+          "Another app's open menu would get this input. Close it, or wait until it has closed.",
+        );
     }
-    visit.lastPress = { point, button, at: performance.now() };
+    await this.#play(
+      window,
+      event,
+      new SeatDevice(await this.#openSeat(), window, entryPoint(scene, window, event)),
+    );
   }
 }

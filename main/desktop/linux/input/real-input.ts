@@ -7,16 +7,15 @@ import type { Window } from '../../scene.ts';
 import type { Connection } from '../x11/connection.ts';
 import { pingApp } from '../x11/ping.ts';
 import { pointerPosition } from '../x11/queries.ts';
-import type { Keyboard } from './keyboard.ts';
+import { type Keyboard, shiftMask } from './keyboard.ts';
 import { coreKeyboard } from './keymap.ts';
 import { keysymOfKey } from './keysyms.ts';
-import { type Device, play } from './player.ts';
+import { type Device, fake, play } from './player.ts';
 
-const fake = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 };
 const masterDevices = 1;
 /** The ids of the pointer and keyboard that every X server starts with. */
 const personDevices = [2, 3];
-const masks = { shift: 1, capsLock: 2 };
+const capsLockMask = 2;
 
 /** The pointer and keyboard that the person uses: moving them, and noticing when the person does. */
 export class RealInput {
@@ -47,10 +46,9 @@ export class RealInput {
     this.#pointer = on ? pointer : undefined;
   }
 
-  async send({ id, pid, owner, kind }: Window, events: InputEvent[]): Promise<void> {
+  async send(window: Window, events: InputEvent[]): Promise<void> {
     const x = this.#x;
-    const host = { id: kind === 'popup' ? (owner ?? id) : id, pid };
-    const caughtUp = (): Promise<void> => pingApp(x, host, { maybeSent: true });
+    const caughtUp = (): Promise<void> => pingApp(x, window, { maybeSent: true });
     const device = await this.#device();
     try {
       for (const event of events) {
@@ -88,7 +86,7 @@ export class RealInput {
         send(down ? fake.buttonDown : fake.buttonUp, button);
       },
       key: async ({ keycode, shift }, down, state) => {
-        const needsShift = shift && !(state & masks.shift);
+        const needsShift = shift && !(state & shiftMask);
         if (needsShift) send(fake.keyDown, shiftKey);
         send(down ? fake.keyDown : fake.keyUp, keycode);
         if (needsShift) send(fake.keyUp, shiftKey);
@@ -102,7 +100,7 @@ export class RealInput {
     const { lockedMods, lockedGroup } = await this.#x.ask<{ lockedMods: number; lockedGroup: number }>(
       (_, reply) => xkb.GetState(coreKeyboard, reply),
     );
-    const capsLock = lockedMods & masks.capsLock;
+    const capsLock = lockedMods & capsLockMask;
     if (!capsLock && !lockedGroup) return type();
     xkb.LatchLockState(coreKeyboard, capsLock, 0, true, 0, 0, 0, false, 0);
     await type().finally(() =>

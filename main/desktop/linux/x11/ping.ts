@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../../base/failure.ts';
 import { limits } from '../../../base/limits.ts';
+import type { Window } from '../../scene.ts';
 import { isSuspended } from '../processes.ts';
 import { type Connection, ignoreRefusal } from './connection.ts';
 import { readAtoms } from './properties.ts';
@@ -10,8 +11,14 @@ const graceMs = 40;
 
 let lastToken = 0;
 
+/** The window that has the focus and answers pings on behalf of this one: for a popup, its owner. */
+export function hostOf({ id, kind, owner }: Window): number {
+  return kind === 'popup' ? (owner ?? id) : id;
+}
+
 /** False when the app stayed silent. A window that closes, as after Ctrl+Q, has answered in its way. */
-async function answers(x: Connection, { id, pid }: { id: number; pid: number }): Promise<boolean> {
+async function answers(x: Connection, window: Window): Promise<boolean> {
+  const id = hostOf(window);
   const [protocols, ping] = await Promise.all([x.atom('WM_PROTOCOLS'), x.atom('_NET_WM_PING')]);
   const token = ++lastToken;
   const finished = new AbortController();
@@ -28,7 +35,7 @@ async function answers(x: Connection, { id, pid }: { id: number; pid: number }):
   try {
     const supported = await readAtoms(x, id, 'WM_PROTOCOLS').catch(ignoreRefusal);
     if (!supported) return true;
-    if (!supported.includes('_NET_WM_PING')) return await sleep(graceMs, !isSuspended(pid));
+    if (!supported.includes('_NET_WM_PING')) return await sleep(graceMs, !isSuspended(window.pid));
     x.client.SendClientMessage(id, id, protocols, 32, [ping, token, id], 0);
     return (await answer) ?? (await x.sync().then(() => false));
   } finally {
@@ -40,11 +47,7 @@ async function answers(x: Connection, { id, pid }: { id: number; pid: number }):
  * Resolves once the app has read every event sent to it so far. The answer goes to the root window, so `x`
  * must be the connection on which the scene listens.
  */
-export async function pingApp(
-  x: Connection,
-  window: { id: number; pid: number },
-  { maybeSent = false } = {},
-): Promise<void> {
+export async function pingApp(x: Connection, window: Window, { maybeSent = false } = {}): Promise<void> {
   if (await answers(x, window)) return;
   const message = `The app (pid ${window.pid}) is not responding. Wait for it, then look at its window again.`;
   throw new Failure('app_not_responding', message, { maybeSent });

@@ -1,4 +1,4 @@
-import type { Attributes } from 'x11';
+import type { Attributes, Geometry } from 'x11';
 import type { Point, Rect } from '../../../base/geometry.ts';
 import { type Connection, words } from './connection.ts';
 import { readNumbers } from './properties.ts';
@@ -20,10 +20,14 @@ export function familyOf(x: Connection, window: number): Promise<{ parent: numbe
   return x.ask((client, reply) => client.QueryTree(window, reply));
 }
 
+export function geometryOf(x: Connection, window: number): Promise<Geometry> {
+  return x.ask((client, reply) => client.GetGeometry(window, reply));
+}
+
 /** The window's whole area on the desktop, with any shadow that the app draws itself. */
 export async function outlineOf(x: Connection, window: number): Promise<Rect> {
   const [{ width, height }, { destX, destY }] = await Promise.all([
-    x.ask<{ width: number; height: number }>((client, reply) => client.GetGeometry(window, reply)),
+    geometryOf(x, window),
     x.ask<{ destX: number; destY: number }>((client, reply) =>
       client.TranslateCoordinates(window, x.root, 0, 0, reply),
     ),

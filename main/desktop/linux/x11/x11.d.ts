@@ -11,15 +11,12 @@ declare module 'x11' {
   }
 
   export interface Geometry {
-    xPos: number;
-    yPos: number;
     width: number;
     height: number;
     borderWidth: number;
   }
 
   export interface Attributes {
-    klass: number;
     mapState: number;
     overrideRedirect: number;
   }
@@ -44,6 +41,13 @@ declare module 'x11' {
     | { name: 'DamageNotify'; damage: number; area: { x: number; y: number; w: number; h: number } }
     | { name: 'XIRawKeyPress' | 'XIRawMotion'; seq: number; detail: number; deviceId: number };
 
+  export interface InputDevice {
+    deviceId: number;
+    /** A master pointer's keyboard. */
+    attachment: number;
+    name: string;
+  }
+
   export interface Extension {
     majorOpcode: number;
   }
@@ -65,6 +69,7 @@ declare module 'x11' {
       QueryClientIds(specs: { client: number; mask: number }[], reply: Reply<{ value: number[] }[]>): void;
     };
     xinput: Extension & {
+      XIQueryDevice(device: number, reply: Reply<InputDevice[]>): void;
       XISelectEvents(window: number, masks: { deviceId: number; mask: string[] }): void;
     };
     xkb: Extension & {
@@ -99,6 +104,8 @@ declare module 'x11' {
     CreateWindow(id: number, parent: number, x: number, y: number, width: number, height: number,
       border: number, depth: number, kind: number, visual: number, values: Record<string, number>): void;
     ChangeWindowAttributes(window: number, values: { eventMask: number }): void;
+    ConfigureWindow(window: number, values: Record<string, number>): void;
+    MapWindow(window: number): void;
     DestroyWindow(window: number): void;
     GetWindowAttributes(window: number, reply: Reply<Attributes>): void;
     GetGeometry(drawable: number, reply: Reply<Geometry>): void;
@@ -131,6 +138,12 @@ declare module 'x11' {
     GetKeyboardMapping(first: number, count: number, reply: Reply<number[][]>): void;
     GetModifierMapping(reply: Reply<number[][]>): void;
 
+    CreatePixmap(id: number, drawable: number, depth: number, width: number, height: number): void;
+    CreateGC(id: number, drawable: number, values: { foreground: number }): void;
+    PolyPoint(mode: number, drawable: number, context: number, points: number[]): void;
+    // prettier-ignore
+    CreateCursor(id: number, source: number, mask: number, foreground: object, background: object,
+      x: number, y: number): void;
     FreePixmap(pixmap: number): void;
     // prettier-ignore
     GetImage(format: number, drawable: number, x: number, y: number, width: number, height: number,

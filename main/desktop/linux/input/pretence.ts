@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { distance, type Point } from '../../../base/geometry.ts';
+import type { InputEvent } from '../../input.ts';
+import type { Window } from '../../scene.ts';
+import type { Toolkit } from '../toolkits.ts';
+import type { SceneReader } from '../windows/scene-reader.ts';
+import type { Connection } from '../x11/connection.ts';
+import { hostOf, pingApp } from '../x11/ping.ts';
+import { activeWindow } from '../x11/queries.ts';
+import { PostedDevice } from './posted-device.ts';
+
+/** When toolkits take two presses for a double click. Chromium needs their times to differ. */
+const doubleClick = { atLeastMs: 4, withinMs: 510, withinPixels: 6 };
+
+/** What one window has been led to believe about the focus and the pointer. */
+export class Pretence {
+  readonly device: PostedDevice;
+  readonly toolkit: Toolkit;
+  readonly #x: Connection;
+  readonly #scenes: SceneReader;
+  readonly #window: Window;
+  /** `lingering` is over for the caller, but the app would close its open menu if it were told. */
+  #focus: 'off' | 'on' | 'lingering' = 'off';
+  #lastPress: { point: Point; button: string; at: number } | undefined;
+
+  constructor(x: Connection, scenes: SceneReader, window: Window, toolkit: Toolkit) {
+    this.device = new PostedDevice(x, window.id, hostOf(window));
+    this.toolkit = toolkit;
+    this.#x = x;
+    this.#scenes = scenes;
+    this.#window = window;
+  }
+
+  get isLingering(): boolean {
+    return this.#focus === 'lingering';
+  }
+
+  async begin(): Promise<void> {
+    if ((await activeWindow(this.#x)) === hostOf(this.#window)) return;
+    this.#focus = 'on';
+    this.device.focus(true);
+    await pingApp(this.#x, this.#window);
+  }
+
+  async end(): Promise<void> {
+    if (this.#focus === 'on') this.#focus = 'lingering';
+    const host = hostOf(this.#window);
+    const { windows, activeWindow: active } = await this.#scenes.read();
+    const hasMenu = windows.some(({ kind, owner }) => kind === 'popup' && owner === host);
+    if (hasMenu || this.#hasBegun()) return;
+    this.device.leave();
+    if (this.isLingering && active !== host) this.device.focus(false);
+    this.#focus = 'off';
+    await this.#x.sync();
+  }
+
+  /** Two single clicks on one spot must not turn into a double click because we are quick. */
+  async pace({ point, button, count }: Extract<InputEvent, { type: 'button' }>): Promise<void> {
+    const last = this.#lastPress;
+    if (last?.button === button && distance(last.point, point) <= doubleClick.withinPixels) {
+      const gapMs = count === 1 ? doubleClick.withinMs : doubleClick.atLeastMs;
+      await sleep(Math.max(0, last.at + gapMs - performance.now()));
+    }
+    this.#lastPress = { point, button, at: performance.now() };
+  }
+
+  #hasBegun(): boolean {
+    return this.#focus === 'on';
+  }
+}

@@ -1,0 +1,170 @@
+import type { InputDevice } from 'x11';
+import { Failure } from '../../../base/failure.ts';
+import type { Point } from '../../../base/geometry.ts';
+import { limits } from '../../../base/limits.ts';
+import type { Window } from '../../scene.ts';
+import { until } from '../until.ts';
+import { Connection, words } from '../x11/connection.ts';
+import { readNumbers } from '../x11/properties.ts';
+import { outlineOf } from '../x11/queries.ts';
+import { changeKeys, type Keymap, readKeymap } from './keymap.ts';
+import { throughPeephole } from './peephole.ts';
+import { fake } from './player.ts';
+import { Turns } from './turns.ts';
+
+const name = 'Offhand';
+const requests = { changeHierarchy: 43, setClientPointer: 44, setFocus: 49, getFocus: 50 };
+const personPointer = 2;
+const underThePointer = 1;
+const allMasters = 1;
+const anyButton = 0x700;
+
+function addMaster(): Buffer {
+  const change = Buffer.alloc(16);
+  // Without core events, the window manager's click-to-focus and shortcuts never see this seat.
+  change.set([1, 0, change.length / 4, 0, name.length, 0, Number(false), Number(true)]);
+  change.write(name, 8);
+  return Buffer.concat([words(1), change]);
+}
+
+function removeMaster(pointer: number): Buffer {
+  return Buffer.from([1, 0, 0, 0, 2, 0, 3, 0, pointer, 0, 2, 0, 0, 0, 0, 0]);
+}
+
+async function findMaster(x: Connection): Promise<InputDevice | undefined> {
+  const xinput = await x.extension('xinput');
+  const devices = await x.ask<InputDevice[]>((_, reply) => xinput.XIQueryDevice(allMasters, reply));
+  return devices.find((device) => device.name === `${name} pointer`);
+}
+
+/** One invisible pixel on which the pointer rests unseen, so that no app feels it hover. */
+function createPerch({ client, root }: Connection, { x, y }: Point): number {
+  const [perch, blank, pen, cursor] = [
+    client.AllocID(),
+    client.AllocID(),
+    client.AllocID(),
+    client.AllocID(),
+  ];
+  const black = { R: 0, G: 0, B: 0 };
+  client.CreatePixmap(blank, root, 1, 1, 1);
+  client.CreateGC(pen, blank, { foreground: 0 });
+  client.PolyPoint(0, blank, pen, [0, 0]);
+  client.CreateCursor(cursor, blank, blank, black, black, 0, 0);
+  client.CreateWindow(perch, root, x, y, 1, 1, 0, 0, 2, 0, { overrideRedirect: 1, cursor });
+  client.MapWindow(perch);
+  return perch;
+}
+
+/**
+ * A second pointer and keyboard (an XInput 2 master) beside the person's. Its events are real, so toolkits
+ * that ignore posted ones take them, and a menu can grab it while the person goes on typing.
+ */
+export class SpareSeat {
+  /** XTEST and XKB requests on this connection go to the seat. */
+  readonly x: Connection;
+  readonly #master: InputDevice;
+  readonly #perch: number;
+  readonly #turns = new Turns();
+  #lastApp: number | undefined;
+
+  static async open(env: NodeJS.ProcessEnv): Promise<SpareSeat> {
+    const x = await Connection.open(env);
+    const [{ majorOpcode }, screen] = await Promise.all([x.extension('xinput'), outlineOf(x, x.root)]);
+    // A new pointer starts in the middle of the screen.
+    const perch = createPerch(x, { x: screen.width >> 1, y: screen.height >> 1 });
+    // The server keeps a seat whose host was killed.
+    if (!(await findMaster(x))) x.sendRaw(majorOpcode, requests.changeHierarchy, addMaster());
+    const master = await findMaster(x);
+    if (!master) {
+      x.close();
+      throw new Error('The X server refused to add an input device.');
+    }
+    x.sendRaw(majorOpcode, requests.setClientPointer, words(0, master.deviceId));
+    const seat = new SpareSeat(x, master, perch);
+    await seat.#rest();
+    return seat;
+  }
+
+  private constructor(x: Connection, master: InputDevice, perch: number) {
+    this.x = x;
+    this.#master = master;
+    this.#perch = perch;
+  }
+
+  /** Lets `send` fake events at a point of a covered window, then takes the pointer away again. */
+  async reach({ id, pid }: Window, point: Point, send: () => void): Promise<void> {
+    const tryTurn = (): Promise<boolean> =>
+      this.#turns.take(async () => {
+        // While a button is down, the pointer belongs to that app wherever it is.
+        if (pid !== this.#lastApp && (await this.#isButtonDown())) return false;
+        this.#lastApp = pid;
+        await throughPeephole(this.x, id, point, async () => {
+          send();
+          if (!(await this.#isButtonDown())) await this.#rest();
+        });
+        return true;
+      });
+    if (await until(tryTurn, limits.appSilenceMs)) return;
+    throw new Failure('background_unavailable', 'A drag in another app is under way. Try again after it.');
+  }
+
+  /** Lets `send` fake events where they reach no window but one that holds the pointer. */
+  atRest(send: () => void): Promise<void> {
+    return this.#turns.take(async () => {
+      if (!(await this.#isButtonDown())) await this.#rest();
+      send();
+      await this.#rest();
+    });
+  }
+
+  /** While `work` runs, the window's app takes this seat for "the" pointer and keyboard, and so grabs it. */
+  async standIn(window: number, personKeymap: Keymap, work: () => Promise<void>): Promise<void> {
+    const x = this.x;
+    const { majorOpcode } = await x.extension('xinput');
+    await this.#adopt(personKeymap);
+    // The app is named by a window, and this one may close meanwhile.
+    const app = (await readNumbers(x, window, 'WM_CLIENT_LEADER'))[0] ?? window;
+    x.sendRaw(majorOpcode, requests.setClientPointer, words(app, this.#master.deviceId));
+    await x.sync();
+    try {
+      await work();
+    } finally {
+      x.sendRaw(majorOpcode, requests.setClientPointer, words(app, personPointer));
+      const keyboard = this.#master.attachment;
+      const focus = await x.askRaw(majorOpcode, requests.getFocus, words(keyboard));
+      if (focus.readUInt32LE(0) !== underThePointer)
+        x.sendRaw(majorOpcode, requests.setFocus, words(underThePointer, 0, keyboard));
+    }
+  }
+
+  async close(): Promise<void> {
+    const { majorOpcode } = await this.x.extension('xinput');
+    this.x.sendRaw(majorOpcode, requests.changeHierarchy, removeMaster(this.#master.deviceId));
+    await this.x.sync().finally(() => this.x.close());
+  }
+
+  async #isButtonDown(): Promise<boolean> {
+    const { keyMask } = await this.x.ask<{ keyMask: number }>((client, reply) =>
+      client.QueryPointer(this.x.root, reply),
+    );
+    return (keyMask & anyButton) !== 0;
+  }
+
+  /** Next to the bottom right corner, which itself may be a hot corner. */
+  async #rest(): Promise<void> {
+    const { client, root } = this.x;
+    const [xtest, { width, height }] = await Promise.all([
+      this.x.extension('xtest'),
+      outlineOf(this.x, root),
+    ]);
+    client.ConfigureWindow(this.#perch, { x: width - 2, y: height - 2, stackMode: 0 });
+    xtest.FakeInput(fake.motion, 0, 0, root, width - 2, height - 2);
+  }
+
+  /** An app that reloads its keymap meanwhile reads this seat's, and keeps it. */
+  async #adopt({ firstKeycode, keys }: Keymap): Promise<void> {
+    const own = await readKeymap(this.x);
+    if (Buffer.concat(own.keys).equals(Buffer.concat(keys))) return;
+    await changeKeys(this.x, new Map(keys.map((key, index) => [firstKeycode + index, key])));
+  }
+}
