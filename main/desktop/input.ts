@@ -69,5 +69,7 @@ export const Traits = z.object({
   quietFocus: z.boolean(),
   /** Whether a menu's shortcut works as posted keys. If not, its menu item is pressed. */
   postedShortcuts: z.boolean(),
+  /** How far one notch of the wheel scrolls, where that is a fixed length. */
+  notchLength: z.number().optional(),
 });
 export type Traits = z.infer<typeof Traits>;

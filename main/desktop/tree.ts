@@ -3,6 +3,8 @@ import { Rect } from '../base/geometry.ts';
 
 export const State = z.enum([
   'checked',
+  /** A button that stays pressed. */
+  'checkable',
   'mixed',
   'pressed',
   'selected',

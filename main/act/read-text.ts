@@ -1,0 +1,73 @@
+import { Failure } from '../base/failure.ts';
+import { requireShown } from '../observe/availability.ts';
+import { elementAt, elementByIndex, elementByLocator, type Element } from '../observe/element.ts';
+import { findPlace, type Address } from '../observe/find-place.ts';
+import type { Place } from '../observe/place.ts';
+import { spotAt } from '../observe/points.ts';
+import { is } from '../observe/roles.ts';
+import { readTree } from '../observe/snapshot.ts';
+import { linesOf, ownText, selectedText, textPage } from '../observe/text.ts';
+import { observed, type Call, type Reply } from '../session/call.ts';
+import { keyWindowOf } from './key-window.ts';
+import { readByScrolling } from './leafing.ts';
+import { mainScroller } from './scroll.ts';
+import { hasTarget, type TargetArgs } from './target.ts';
+
+export interface ReadArgs extends Address, TargetArgs {
+  selection?: boolean;
+  offset?: number;
+}
+
+/** It is here, and not in `observe/`, because a virtualized list gives up its text only by scrolling. */
+export async function readText(call: Call, args: ReadArgs): Promise<Reply> {
+  const place = await requireShown(call, await findPlace(call, args), false);
+  const target = hasTarget(args) ? await targetElement(call, place, args) : undefined;
+  const { text, note } = args.selection
+    ? await readSelection(place, target)
+    : await readWhole(call, place, target);
+  return observed([textPage(text, args.offset), note].filter(Boolean).join('\n'));
+}
+
+async function targetElement(call: Call, place: Place, args: TargetArgs): Promise<Element> {
+  if (args.locator !== undefined) return elementByLocator(call, place, args.locator);
+  if (args.element_index !== undefined) return elementByIndex(call, place, Number(args.element_index));
+  const element = await elementAt(place, spotAt(call, place, args));
+  if (element) return element;
+  throw new Failure(
+    'element_not_found',
+    'No accessible element lies at that point. Pass ocr to read its pixels.',
+  );
+}
+
+async function readSelection(
+  place: Place,
+  target: Element | undefined,
+): Promise<{ text: string; note?: string }> {
+  if (target && is(target.node, 'password'))
+    throw new Failure('access_denied', 'A password field is never read.');
+  const root = target && (await readTree(place, target.window, 'visible', target.node.handle)).root;
+  const text = await selectedText(place, target && { window: target.window, root: root ?? target.node });
+  return { text, note: text ? undefined : 'No text is selected.' };
+}
+
+async function readWhole(
+  call: Call,
+  place: Place,
+  target: Element | undefined,
+): Promise<{ text: string; note?: string }> {
+  const window = target?.window ?? keyWindowOf(call.session, place);
+  // With no target, the page is meant and not the toolbars around it.
+  const subject = target ?? (await mainScroller(call.session, place, 'y'));
+  const own = subject && (await ownText(place, window, subject.node));
+  if (own !== undefined && own !== '') return { text: own };
+
+  const { root, problem, truncated } = await readTree(place, window, 'all', subject?.node.handle);
+  if (!root)
+    throw new Failure('unsupported', `${problem ?? 'The window has no tree.'} Pass ocr to read its pixels.`);
+  const lines = await linesOf(place, window, root);
+  const leafed =
+    subject && own === undefined ? await readByScrolling(call, place, subject, lines) : undefined;
+  const cut = leafed ? leafed.cut : truncated;
+  const text = own ?? (leafed?.lines ?? lines.map((line) => line.text)).join('\n');
+  return { text, note: cut ? 'The read was cut short, so there may be more.' : undefined };
+}

@@ -1,0 +1,102 @@
+import { center, type Rect } from '../base/geometry.ts';
+import { count } from '../base/quote.ts';
+import type { Modifier } from '../desktop/input.ts';
+import { inspect, viewOf, type Element } from '../observe/element.ts';
+import { is } from '../observe/roles.ts';
+import { flatten, recentSnapshot, rootsOf } from '../observe/snapshot.ts';
+import { trackerOf } from '../observe/tracker.ts';
+import type { Place } from '../observe/place.ts';
+import type { Session } from '../session/session.ts';
+import type { Snapshot } from '../session/states.ts';
+import { keyWindowOf } from './key-window.ts';
+import type { Done } from './pipeline.ts';
+import { noQuietRoute, routeFor } from './routes.ts';
+import { scrollbarIn, scrollBy, scrollersOf, turnWheel, type Travel } from './scrolling.ts';
+import type { Stage } from './stage.ts';
+import { aim, announce, hasTarget, wholePixel, type TargetArgs } from './target.ts';
+
+export interface ScrollArgs extends TargetArgs {
+  direction: 'up' | 'down' | 'left' | 'right';
+  pages?: number;
+  modifiers?: Modifier[];
+  input_method?: string;
+}
+
+export async function scroll(stage: Stage, args: ScrollArgs): Promise<Done> {
+  const { direction, pages = 1, modifiers = [], input_method: method } = args;
+  const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
+  const travel: Travel = { axis, pages: direction === 'up' || direction === 'left' ? -pages : pages };
+  const target = hasTarget(args) ? await aim(stage, args, { evenDisabled: true }) : undefined;
+  const summary = announce(
+    stage,
+    `scroll ${target ? `${target.label} ` : ''}${direction} ${count(pages, 'page')}`,
+  );
+  const scroller = target
+    ? await nearestScroller(stage.place, target.element, axis)
+    : await mainScroller(stage.call.session, stage.place, axis);
+
+  // At a point, and with modifiers, it is the wheel that is meant: a map zooms by it.
+  const route = routeFor(stage, 'wheel', method);
+  if (scroller && modifiers.length === 0 && !(target?.byPoint && route))
+    await scrollBy(stage, scroller, travel, method);
+  else {
+    if (!route) throw noQuietRoute(stage, 'wheel');
+    const window = keyWindowOf(stage.call.session, stage.place);
+    const port = (scroller && viewOf(stage.place, scroller)?.area) ?? window.frame;
+    await turnWheel(
+      stage,
+      route,
+      target?.spot ?? { window, point: wholePixel(center(port)) },
+      port,
+      travel,
+      modifiers,
+    );
+  }
+  await scrollingEnds(stage);
+  const before = stage.before && layoutOf(stage.before.snapshot);
+  return { summary, verify: (after) => (layoutOf(after) === before ? undefined : 'applied') };
+}
+
+/** Scrolling is often animated, and announces nothing but repaints. */
+export async function scrollingEnds({ place, call }: Stage): Promise<void> {
+  await trackerOf(place).calms('any', 40, 600, call.signal);
+}
+
+/** Where everything is, since scrolling a little changes nothing else. */
+function layoutOf(snapshot: Snapshot): string {
+  const places = flatten(rootsOf(snapshot)).map(({ frame, role, value }) =>
+    role === 'scrollbar'
+      ? value
+      : frame && [frame.x - snapshot.window.frame.x, frame.y - snapshot.window.frame.y],
+  );
+  return JSON.stringify(places);
+}
+
+/** A view and the pane around it may both claim to scroll. The one with the scrollbar does. */
+export async function nearestScroller(
+  place: Place,
+  element: Element | undefined,
+  axis: Travel['axis'],
+): Promise<Element | undefined> {
+  const scrollers = element ? scrollersOf(element) : [];
+  const inView = flatten(rootsOf(await recentSnapshot(place)));
+  const [nearest, outer] = scrollers;
+  const hasBar = (one?: Element): boolean =>
+    inView.some((node) => node.handle === one?.node.handle && scrollbarIn(node, axis));
+  return !hasBar(nearest) && hasBar(outer) ? outer : nearest;
+}
+
+/** The largest scroller of the window that has the keys. */
+export async function mainScroller(
+  session: Session,
+  place: Place,
+  axis: Travel['axis'],
+): Promise<Element | undefined> {
+  const window = keyWindowOf(session, place);
+  const { root } = (await recentSnapshot(place)).parts.find((part) => part.window.id === window.id) ?? {};
+  const size = (frame?: Rect): number => (frame ? frame.width * frame.height : 0);
+  const all = flatten(root ? [root] : []).filter((node) => is(node, 'scrollable'));
+  const movable = all.filter((node) => scrollbarIn(node, axis));
+  const [largest] = (movable.length > 0 ? movable : all).sort((a, b) => size(b.frame) - size(a.frame));
+  return largest && inspect(place, window, largest.handle);
+}

@@ -1,0 +1,150 @@
+import { Failure } from '../base/failure.ts';
+import { center, contains, type Rect } from '../base/geometry.ts';
+import type { InputRoute, Modifier } from '../desktop/input.ts';
+import type { RawNode } from '../desktop/tree.ts';
+import { viewOf, type Element } from '../observe/element.ts';
+import type { Spot } from '../observe/points.ts';
+import { is, valueRoles } from '../observe/roles.ts';
+import { flatten, readTree } from '../observe/snapshot.ts';
+import { firstRoute, noQuietRoute, routeFor } from './routes.ts';
+import type { Stage } from './stage.ts';
+
+export interface Travel {
+  axis: 'x' | 'y';
+  /** Positive is down or right. */
+  pages: number;
+}
+
+export interface Scrollbar {
+  node: RawNode;
+  value: number;
+  min: number;
+  max: number;
+}
+
+/** A page leaves a strip of the last one in view, so that nothing is skipped. */
+const pageShare = 0.9;
+const notchesPerBatch = 20;
+
+/** The element itself, if it scrolls, and the scrollers around it, nearest first. */
+export function scrollersOf({ window, node, ancestors }: Element): Element[] {
+  const lineage = [node, ...ancestors];
+  return lineage.flatMap((one, depth) =>
+    is(one, 'scrollable') ? { window, node: one, ancestors: lineage.slice(depth + 1) } : [],
+  );
+}
+
+/** The scroller's own bar for an axis, if there is anything to scroll. */
+export function scrollbarIn(scroller: RawNode, axis: Travel['axis']): Scrollbar | undefined {
+  const near = scroller.children.flatMap((child) =>
+    child.role === 'generic' && !is(child, 'scrollable') ? child.children : child,
+  );
+  for (const node of near) {
+    const { role, frame, range, value } = node;
+    if (role !== 'scrollbar' || !frame || !range || range.max <= range.min) continue;
+    if (frame.height > frame.width === (axis === 'y')) return { node, value: Number(value), ...range };
+  }
+  return undefined;
+}
+
+/** Scrolls by the most exact route that the scroller offers: its actions, its scrollbar, or the wheel. */
+export async function scrollBy(
+  stage: Stage,
+  scroller: Element,
+  travel: Travel,
+  method?: string,
+): Promise<void> {
+  const { axis, pages } = travel;
+  const { window } = scroller;
+  const view = viewOf(stage.place, scroller);
+  const content =
+    (await readTree(stage.place, window, 'visible', scroller.node.handle)).root ?? scroller.node;
+  const action = `scroll_${axis === 'y' ? (pages < 0 ? 'up' : 'down') : pages < 0 ? 'left' : 'right'}`;
+  const wheelRoute = routeFor(stage, 'wheel', method);
+  const hasAction = method !== 'global' && scroller.node.actions.includes(action);
+  const bar = method === 'global' ? undefined : scrollbarIn(content, axis);
+
+  const byActions = async (): Promise<void> => {
+    for (let page = 0; page < Math.max(1, Math.round(Math.abs(pages))); page++) {
+      await stage.perform(scroller, { type: 'invoke', action });
+    }
+  };
+  const byBar = async ({ node, value, min, max }: Scrollbar): Promise<void> => {
+    const wanted = value + pages * pageShare * pageLength(content, axis, max - min);
+    await stage.perform(
+      { window, node },
+      { type: 'set_number', value: Math.min(max, Math.max(min, wanted)) },
+    );
+  };
+  await firstRoute(
+    [
+      hasAction && Number.isInteger(pages) && byActions,
+      bar && (() => byBar(bar)),
+      wheelRoute &&
+        view &&
+        (() =>
+          turnWheel(
+            stage,
+            wheelRoute,
+            { window: view.window, point: calmPoint(view.area, content) },
+            view.area,
+            travel,
+          )),
+      hasAction && byActions,
+    ],
+    () => noQuietRoute(stage, 'wheel'),
+  );
+}
+
+/** One page in a scrollbar's own units, which may be pixels, rows or a share of the whole. */
+function pageLength(scroller: RawNode, axis: Travel['axis'], span: number): number {
+  const side = axis === 'y' ? 'height' : 'width';
+  const port = scroller.frame?.[side] ?? 0;
+  const inside = flatten([scroller]);
+  const rows = axis === 'y' ? inside.find((node) => node.rows)?.rows : undefined;
+  const shown = rows ? rows.last - rows.first + 1 : 0;
+  // A sheet's bar covers only the rows in use.
+  if (rows && rows.total > shown)
+    return Math.max((span * shown) / (rows.total - shown), span < rows.total ? Math.min(shown, span) : 0);
+  const whole = Math.max(...inside.slice(0, 50).map(({ frame }) => frame?.[side] ?? 0));
+  return whole > port + 1 ? (span * port) / (whole - port) : port;
+}
+
+/** The wheel would change a slider or a choice under it, or scroll an inner list instead. */
+function calmPoint(area: Rect, scroller: RawNode): Spot['point'] {
+  const greedy = flatten(scroller.children).filter(
+    (node) => valueRoles.has(node.role) || is(node, 'scrollable'),
+  );
+  const { x, y } = center(area);
+  const choices = [x, area.x + area.width * 0.9, area.x + 3].flatMap((across) =>
+    [y, area.y + 3].map((down) => ({ x: Math.floor(across), y: Math.floor(down) })),
+  );
+  const free = choices.find((point) => !greedy.some(({ frame }) => frame && contains(frame, point)));
+  return free ?? { x: Math.floor(x), y: Math.floor(y) };
+}
+
+export function notchesFor({ traits }: Stage, port: Rect, { axis, pages }: Travel): number {
+  const side = axis === 'y' ? port.height : port.width;
+  // GTK's rule, which is also a fair guess for toolkits that scroll by lines.
+  const notch = traits.notchLength ?? side ** (2 / 3);
+  return Math.sign(pages) * Math.max(1, Math.floor((Math.abs(pages) * side) / notch));
+}
+
+export async function turnWheel(
+  stage: Stage,
+  route: InputRoute,
+  spot: Spot,
+  port: Rect,
+  travel: Travel,
+  modifiers: Modifier[] = [],
+): Promise<void> {
+  const notches = notchesFor(stage, port, travel);
+  if (Math.abs(notches) > 100_000)
+    throw new Failure('limit_exceeded', 'That is too far to scroll by the wheel.');
+  const channel = { window: spot.window, route };
+  await stage.post(channel, (hands) => [...hands.press(modifiers), hands.move(spot.point)]);
+  for (let left = Math.abs(notches); left > 0; left -= notchesPerBatch) {
+    const turn = Math.sign(notches) * Math.min(left, notchesPerBatch);
+    await stage.post(channel, (hands) => [travel.axis === 'y' ? hands.wheel(0, turn) : hands.wheel(turn, 0)]);
+  }
+}

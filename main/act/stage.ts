@@ -1,0 +1,108 @@
+import { Failure } from '../base/failure.ts';
+import type { InputEvent, InputRoute, Traits } from '../desktop/input.ts';
+import type { Window } from '../desktop/scene.ts';
+import type { ElementAction } from '../desktop/tree.ts';
+import type { Match } from '../observe/element.ts';
+import { ownersOf, type Place } from '../observe/place.ts';
+import { recentSnapshot } from '../observe/snapshot.ts';
+import { trackerOf } from '../observe/tracker.ts';
+import type { Call } from '../session/call.ts';
+import type { Snapshot } from '../session/states.ts';
+import { lendFocus } from './focus-loan.ts';
+import { Hands } from './hands.ts';
+import { RealInput } from './real-input.ts';
+
+/** Where posted events go. */
+export interface Channel {
+  window: Window;
+  route: InputRoute;
+}
+
+/** One action's only way to the app. It checks the stop before each send, and keeps the receipt honest. */
+export class Stage {
+  readonly call: Call;
+  readonly traits: Traits;
+  place: Place;
+  /** The window just before the action proper was sent, and how many events it had announced by then. */
+  before: { snapshot: Snapshot; events: number } | undefined;
+  readonly #force: boolean;
+  readonly #realInput: RealInput;
+  readonly #hands = new Hands();
+  #lastChannel: Channel | undefined;
+  #preparing = false;
+
+  constructor(call: Call, place: Place, traits: Traits, force = false) {
+    this.call = call;
+    this.place = place;
+    this.traits = traits;
+    this.#force = force;
+    this.#realInput = new RealInput(call, place);
+  }
+
+  /** Scrolling to a target and focusing it lead up to an action. They are neither its route nor its effect. */
+  async prepare<T>(work: () => Promise<T>): Promise<T> {
+    const was = this.#preparing;
+    this.#preparing = true;
+    try {
+      return await work();
+    } finally {
+      this.#preparing = was;
+    }
+  }
+
+  perform({ window, node }: Match, action: ElementAction): Promise<void> {
+    return this.send('accessibility', () => this.place.desk.desktop.perform(window, node.handle, action));
+  }
+
+  /** `build` runs only if the events will be sent, so what the hands hold is what the app saw. */
+  async post(channel: Channel, build: (hands: Hands) => InputEvent[]): Promise<void> {
+    const { window, route } = channel;
+    if (route === 'global') await this.#realInput.take(window, this.#force);
+    else await this.lendFocus(window);
+    await this.send(route, async () => {
+      const events = build(this.#hands);
+      if (route === 'global') await this.#checkRealInput(events);
+      this.#lastChannel = channel;
+      await this.place.desk.desktop.sendInput(window, route, events);
+    });
+  }
+
+  /** A popup takes its keys through its owner's focus. */
+  lendFocus(window: Window): Promise<void> {
+    const holder = ownersOf(this.place.scene, window).find(({ kind }) => kind !== 'popup') ?? window;
+    return lendFocus(this.call, this.place.desk, holder);
+  }
+
+  /** Anything else that changes the window goes through here too. */
+  async send(route: string, deliver: () => Promise<void>): Promise<void> {
+    const { signal, trace } = this.call;
+    if (!this.#preparing && !this.before) {
+      const snapshot = await recentSnapshot(this.place);
+      this.before = { snapshot, events: trackerOf(this.place).counts.any };
+    }
+    signal.throwIfAborted();
+    if (this.#preparing) return deliver();
+    const earlier = { sent: trace.sent, route: trace.route };
+    Object.assign(trace, { sent: true, route });
+    try {
+      await deliver();
+    } catch (error) {
+      if (error instanceof Failure && !error.maybeSent) Object.assign(trace, earlier);
+      throw error;
+    }
+  }
+
+  /** Lets go of whatever is still held. No stop can prevent this. */
+  async release(): Promise<void> {
+    this.#realInput.end();
+    const events = this.#hands.release();
+    if (!this.#lastChannel || events.length === 0) return;
+    const { window, route } = this.#lastChannel;
+    await this.place.desk.desktop.sendInput(window, route, events).catch(() => undefined);
+  }
+
+  async #checkRealInput(events: InputEvent[]): Promise<void> {
+    await this.#realInput.check(events);
+    this.call.signal.throwIfAborted();
+  }
+}

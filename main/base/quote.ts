@@ -1,0 +1,25 @@
+/** Line separators and direction overrides that JSON leaves alone. */
+const misleading = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** Screen text as one JSON string, so that it can never pass for a row or a receipt. */
+export function quote(text: string): string {
+  return JSON.stringify(text).replace(
+    misleading,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Quotes at most `limit` characters and counts the rest. */
+export function quoteCut(text: string, limit: number, fullLength = text.length): string {
+  const shown = text.length > limit ? text.slice(0, limit).replace(/[\ud800-\udbff]$/, '') : text;
+  return fullLength > shown.length ? `${quote(shown)}+${fullLength - shown.length} chars` : quote(shown);
+}
+
+/** A name that needs no quotes unless an app chose a strange one. */
+export function plain(name: string): string {
+  return /^[\p{L}\p{N}][\p{L}\p{N} ._+/-]{0,79}$/u.test(name) ? name : quoteCut(name, 80);
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,50 @@
+import { Failure } from '../base/failure.ts';
+import { plain } from '../base/quote.ts';
+import type { App, InstalledApp } from '../desktop/scene.ts';
+import { appSubject, isApproved, onlyOpened, requireApproval } from '../safety/access.ts';
+import type { Subject } from '../safety/approver.ts';
+import { whyOffLimits } from '../safety/sensitive-apps.ts';
+import type { Call } from '../session/call.ts';
+import type { Desk } from '../session/desk.ts';
+
+/** `unapproved` apps are listed without their titles; `hidden` ones are not listed at all. */
+export type Standing = 'allowed' | 'unapproved' | 'off_limits' | 'hidden';
+
+export function limitedToOpened({ host }: Call, desk: Desk): boolean {
+  return desk === host.desk && host.settings.current.appAccess === 'opened';
+}
+
+/** Whether the call may see the app now, without asking anybody. */
+export async function standingOf(call: Call, desk: Desk, app: App): Promise<Standing> {
+  const limited = limitedToOpened(call, desk);
+  if (limited && !(await wasLaunched(call, desk, app.pid))) return 'hidden';
+  if (desk.kind !== 'pages' && whyOffLimits(app)) return 'off_limits';
+  return limited || desk.kind !== 'person' || isApproved(call, appSubject(app)) ? 'allowed' : 'unapproved';
+}
+
+export async function wasLaunched({ session }: Call, desk: Desk, pid: number): Promise<boolean> {
+  const { launched } = session.grants;
+  if (launched.size === 0 || launched.has(pid)) return launched.has(pid);
+  return (await desk.desktop.ancestry(pid)).some((ancestor) => launched.has(ancestor));
+}
+
+export async function requireApp(call: Call, desk: Desk, app: App): Promise<void> {
+  const standing = await standingOf(call, desk, app);
+  if (standing === 'hidden') throw onlyOpened('that one');
+  if (standing === 'off_limits') refuseOffLimits(app);
+  if (standing === 'unapproved') await requireApproval(call, appSubject(app));
+}
+
+export function refuseOffLimits(app: InstalledApp): void {
+  const why = whyOffLimits(app);
+  if (!why) return;
+  throw new Failure(
+    'access_denied',
+    `${plain(app.name)} is off limits: no setting opens ${why} to agents. Ask the person to do this step.`,
+  );
+}
+
+/** For what reaches beyond one app: the clipboard, a program by path, a browser. */
+export async function requireAbility(call: Call, desk: Desk, subject: Subject): Promise<void> {
+  if (desk.kind === 'person' || limitedToOpened(call, desk)) await requireApproval(call, subject);
+}

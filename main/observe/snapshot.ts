@@ -1,0 +1,60 @@
+import { isFailure } from '../base/failure.ts';
+import type { Window } from '../desktop/scene.ts';
+import type { RawNode, Tree, TreeRequest } from '../desktop/tree.ts';
+import type { Snapshot } from '../session/states.ts';
+import { groupOf, type Place } from './place.ts';
+import { trackerOf } from './tracker.ts';
+
+const nodeBudgets: Record<TreeRequest['scope'], number> = { visible: 6_000, all: 150_000, menus: 5_000 };
+
+export function readTree(
+  place: Place,
+  window: Window,
+  scope: TreeRequest['scope'],
+  root?: string,
+): Promise<Tree> {
+  return place.desk.desktop.readTree(window, { scope, root, maxNodes: nodeBudgets[scope] });
+}
+
+/** Reads the window and its dialogs and popups afresh. */
+export async function readSnapshot(place: Place, scope: 'visible' | 'all' = 'visible'): Promise<Snapshot> {
+  const { desk, app, window } = place;
+  const tracker = trackerOf(place);
+  const [events, watched] = [tracker.counts.any, tracker.watching];
+  const reads = groupOf(place).map(async (part) => {
+    try {
+      return [{ ...(await readTree(place, part, scope)), window: part }];
+    } catch (error) {
+      if (part !== window && isFailure(error, 'window_unavailable', 'stale_element')) return [];
+      throw error;
+    }
+  });
+  const snapshot = { desk, app, window, parts: (await Promise.all(reads)).flat() };
+  if (scope === 'visible' && watched) tracker.lastRead = { snapshot, events, at: performance.now() };
+  return snapshot;
+}
+
+/** The last read, if the window has announced nothing since. Never for what a client asked to see. */
+export async function recentSnapshot(place: Place, maxAgeMs = Infinity): Promise<Snapshot> {
+  const { lastRead, counts } = trackerOf(place);
+  const good = lastRead?.events === counts.any && performance.now() - lastRead.at < maxAgeMs;
+  return good ? lastRead.snapshot : readSnapshot(place);
+}
+
+export function rootsOf({ parts }: Snapshot): RawNode[] {
+  return parts.flatMap(({ root }) => root ?? []);
+}
+
+/** The nodes and all below them, in document order. */
+export function flatten<T extends { children: T[] }>(roots: T[], into: T[] = []): T[] {
+  for (const node of roots) {
+    into.push(node);
+    flatten(node.children, into);
+  }
+  return into;
+}
+
+/** Whether something may exist that this read did not reach. */
+export function isIncomplete({ parts }: Snapshot): boolean {
+  return parts.some(({ truncated, root, window }) => truncated || (!root && window.kind !== 'popup'));
+}

@@ -1,0 +1,85 @@
+import { Failure, isFailure } from '../base/failure.ts';
+import { limits } from '../base/limits.ts';
+import { quote } from '../base/quote.ts';
+import type { Window } from '../desktop/scene.ts';
+import type { RawNode } from '../desktop/tree.ts';
+import type { Place } from './place.ts';
+import { pruneTree, type Item } from './prune.ts';
+import { is, isTextField } from './roles.ts';
+import { flatten, readSnapshot } from './snapshot.ts';
+
+/** A line of text, with the element that it comes from. */
+export interface TextLine {
+  text: string;
+  node: RawNode;
+}
+
+/** The text below `root` in reading order: a line for each paragraph, row or control. Values come whole. */
+export async function linesOf(place: Place, window: Window, root: RawNode): Promise<TextLine[]> {
+  const top = pruneTree(root, window.id, new Set());
+  const items = flatten(top.children.length > 0 ? top.children : [top]).filter((item) => !is(item, 'hidden'));
+  const lines = await Promise.all(
+    items.map(async (item) => ({ node: item.node, text: await textOfItem(place, window, item) })),
+  );
+  return lines.filter(({ text }) => text !== '');
+}
+
+async function textOfItem(
+  { desk }: Place,
+  window: Window,
+  { node, name, value, role, children }: Item,
+): Promise<string> {
+  const cut = value !== undefined && (node.valueLength ?? 0) > value.length;
+  const whole = cut ? (await desk.desktop.readText(window, node.handle)).text : value;
+  if (role === 'document' && children.length > 0) return '';
+  return whole && name && whole !== name ? `${name}: ${whole}` : whole || name;
+}
+
+/** An element's own text, exactly, if it keeps one. */
+export async function ownText({ desk }: Place, window: Window, node: RawNode): Promise<string | undefined> {
+  if (is(node, 'password')) throw new Failure('access_denied', 'A password field is never read.');
+  if (!isTextField(node) && node.role !== 'text' && node.role !== 'terminal') return undefined;
+  try {
+    return (await desk.desktop.readText(window, node.handle)).text;
+  } catch (error) {
+    if (isFailure(error, 'unsupported')) return undefined;
+    throw error;
+  }
+}
+
+/** What is selected in these elements, or anywhere in view. The clipboard plays no part. */
+export async function selectedText(
+  place: Place,
+  within?: { window: Window; root: RawNode },
+): Promise<string> {
+  const parts = within ? [within] : (await readSnapshot(place)).parts;
+  const selections = parts.flatMap(({ root, window }) =>
+    flatten(root ? [root] : [])
+      .filter(
+        (node) =>
+          !is(node, 'password') &&
+          (isTextField(node) || ['text', 'paragraph', 'heading', 'terminal'].includes(node.role)),
+      )
+      .map(async (node) => {
+        const { text, selection } = await place.desk.desktop
+          .readText(window, node.handle)
+          .catch(() => ({ text: '', selection: undefined }));
+        return { node, text: selection ? text.slice(selection.start, selection.end) : '' };
+      }),
+  );
+  const found = (await Promise.all(selections)).filter(({ text }) => text !== '');
+  // A paragraph and the runs inside it can both report the same selection.
+  const inner = new Set(found.flatMap(({ node }) => flatten(node.children)));
+  return found.flatMap(({ node, text }) => (inner.has(node) ? [] : text)).join('\n');
+}
+
+/** As much of the text from `offset` as fits a result, quoted, with the way to the rest. */
+export function textPage(text: string, offset = 0): string {
+  const room = limits.resultCharacters - 1_000;
+  let end = Math.min(text.length, offset + room);
+  // Escapes make the quoted form longer than the text.
+  for (let over; (over = quote(text.slice(offset, end)).length - room) > 0;) end -= Math.ceil(over / 6);
+  if (end < text.length && /[\ud800-\udbff]/.test(text.charAt(end - 1))) end--;
+  const page = quote(text.slice(offset, end));
+  return end < text.length ? `${page}\n${text.length - end} more characters: pass offset ${end}.` : page;
+}

@@ -1,0 +1,68 @@
+import { attached } from '../base/attached.ts';
+import type { DesktopEvent } from '../desktop/port.ts';
+import type { Scene, Window } from '../desktop/scene.ts';
+import type { Desk } from '../session/desk.ts';
+import type { Snapshot } from '../session/states.ts';
+import { ChangeCounter, type Sense } from './change-counter.ts';
+
+/** Apps work harder while somebody listens, so a window is watched only around calls. */
+const lingerMs = 10_000;
+
+/** Follows the changes of one window. */
+export class Tracker extends ChangeCounter {
+  /** Settles once events flow. A window that cannot be watched is still looked at unprompted. */
+  readonly ready: Promise<void>;
+  /** The last read of the window, and the count of events when that read began. */
+  lastRead: { snapshot: Snapshot; events: number; at: number } | undefined;
+  watching = false;
+  readonly #expiry: NodeJS.Timeout;
+
+  constructor({ desktop }: Desk, window: Window, onExpiry: () => void) {
+    super();
+    const unsubscribe = desktop.events.subscribe((event) => this.#note(event, window));
+    const watch = desktop.watch(window).catch(() => undefined);
+    this.ready = watch.then((unwatch) => void (this.watching = unwatch !== undefined));
+    this.#expiry = setTimeout(() => {
+      onExpiry();
+      this.watching = false;
+      unsubscribe();
+      void watch.then((unwatch) => unwatch?.());
+    }, lingerMs).unref();
+  }
+
+  keepAlive(): void {
+    if (this.watching) this.#expiry.refresh();
+  }
+
+  override changes(sense: Sense, since: number, withinMs: number, signal: AbortSignal): Promise<boolean> {
+    this.keepAlive();
+    return super.changes(sense, since, withinMs, signal);
+  }
+
+  #note(event: DesktopEvent, window: Window): void {
+    const structural = event.type === 'scene' || (event.type === 'tree' && event.pid === window.pid);
+    if (structural || (event.type === 'pixels' && event.window === window.id)) this.count(structural);
+  }
+}
+
+const trackers = attached<Desk, Map<number, Tracker>>(() => new Map());
+
+export function trackerOf({ desk, window }: { desk: Desk; window: Window }): Tracker {
+  const ofDesk = trackers(desk);
+  const tracker = ofDesk.get(window.id) ?? new Tracker(desk, window, () => ofDesk.delete(window.id));
+  ofDesk.set(window.id, tracker);
+  tracker.keepAlive();
+  return tracker;
+}
+
+/** Looks at the desktop now, and again whenever a window changes, until `look` finds something or the time is up. */
+export async function untilScene<T>(
+  { desktop }: Desk,
+  withinMs: number,
+  signal: AbortSignal,
+  look: (scene: Scene) => Promise<T | undefined>,
+): Promise<T | undefined> {
+  const changes = new ChangeCounter();
+  const unsubscribe = desktop.events.subscribe(({ type }) => type === 'scene' && changes.count(true));
+  return changes.until(withinMs, signal, async () => look(await desktop.scene())).finally(unsubscribe);
+}

@@ -1,0 +1,9 @@
+/** What one connection was allowed, for as long as it lives. */
+export class Grants {
+  /** The person's answers, by subject key. */
+  readonly answers = new Map<string, boolean>();
+  /** Prompts on screen, which further calls for the same subject join. */
+  readonly asking = new Map<string, Promise<void>>();
+  /** Processes that it started on the host's desktop. */
+  readonly launched = new Set<number>();
+}

@@ -1,0 +1,63 @@
+import { Failure } from '../base/failure.ts';
+import type { Rect, Size } from '../base/geometry.ts';
+import { RecentMap } from '../base/recent-map.ts';
+import type { Window } from '../desktop/scene.ts';
+import { keyOn, type Desk } from './desk.ts';
+import { lifetimeMs } from './states.ts';
+
+/** How an image's pixels lay on the desktop when it was taken. */
+export interface Framing {
+  desk: Desk;
+  /** The window that it is an image of. A display's image has none. */
+  windowId?: number;
+  area: Rect;
+  size: Size;
+  /** The windows that it shows, front to back, where they were then. */
+  windows: Window[];
+}
+
+export interface Frame extends Framing {
+  id: string;
+  sha256: string;
+  takenAt: number;
+}
+
+/** One client's recent images, without their pixels. */
+export class Frames {
+  readonly #byId = new RecentMap<string, Frame>(16);
+  readonly #latestOfWindow = new RecentMap<string, Frame>(256);
+  latest: Frame | undefined;
+  next: number;
+
+  constructor(first: number) {
+    this.next = first;
+  }
+
+  add(framing: Framing, sha256: string): Frame {
+    const frame = { ...framing, id: `f${this.next++}`, sha256, takenAt: Date.now() };
+    this.#byId.set(frame.id, frame);
+    if (frame.windowId !== undefined) this.#latestOfWindow.set(keyOn(frame.desk, frame.windowId), frame);
+    this.latest = frame;
+    return frame;
+  }
+
+  get(id: string): Frame {
+    const frame = this.#byId.get(id);
+    if (!frame) throw staleFrame(`Frame ${id} is unknown or no longer kept.`);
+    return unexpired(frame);
+  }
+
+  latestOf(desk: Desk, windowId: number): Frame | undefined {
+    const frame = this.#latestOfWindow.get(keyOn(desk, windowId));
+    return frame && unexpired(frame);
+  }
+}
+
+export function staleFrame(why: string): Failure {
+  return new Failure('stale_frame', `${why} Take a new screenshot and use its coordinates.`);
+}
+
+function unexpired(frame: Frame): Frame {
+  if (Date.now() - frame.takenAt > lifetimeMs) throw staleFrame(`Frame ${frame.id} has expired.`);
+  return frame;
+}

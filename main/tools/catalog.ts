@@ -1,0 +1,29 @@
+import { appTools } from './apps.ts';
+import { batchTool } from './batch.ts';
+import { controlTools } from './control.ts';
+import { widgetTools } from './widgets.ts';
+import type { Profile } from './engine-port.ts';
+import { keyboardTools } from './keyboard.ts';
+import { pointerTools } from './pointer.ts';
+import { readingTools } from './reading.ts';
+import { timelineTool } from './timeline.ts';
+import type { Tool } from './tool.ts';
+
+/** Everything that can be a step of a batch. */
+const steps: Tool[] = [
+  ...appTools,
+  ...readingTools,
+  ...pointerTools,
+  ...keyboardTools,
+  ...widgetTools,
+  timelineTool,
+];
+
+export const catalog: Record<Profile, Tool[]> = {
+  offhand: [...steps, batchTool(steps), ...controlTools],
+  zcode: [],
+};
+
+export function findTool(profile: Profile, name: string): Tool | undefined {
+  return catalog[profile].find((tool) => tool.name === name);
+}
