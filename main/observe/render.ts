@@ -87,7 +87,7 @@ export function rowsOf(items: Item[], parent?: Row, into: Row[] = []): Row[] {
 export function fitLines<T>(
   entries: T[],
   budget: { lines: number; characters: number },
-  draft: (entry: T) => { prefix: string; index(): number | undefined; text: string },
+  draft: (entry: T) => { prefix: string; index: () => number | undefined; text: string },
 ): string[] {
   const lines: string[] = [];
   let room = budget.characters;

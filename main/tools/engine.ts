@@ -50,7 +50,9 @@ export function createEngine({ desktop, isPrivate, ...shared }: EngineOptions): 
       const recording = {};
       recordings.add(recording);
       statusChanged.emit();
-      return () => void (recordings.delete(recording) && statusChanged.emit());
+      return () => {
+        if (recordings.delete(recording)) statusChanged.emit();
+      };
     },
   };
   const hideCursor = (): void => cursorGuideOf(host).dismiss();
