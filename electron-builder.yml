@@ -27,8 +27,13 @@ mac:
   target:
     - target: dmg
       arch: universal
-  # Both halves hold the image library for both processors.
-  x64ArchFiles: '**/@napi-rs/**'
+  entitlements: native/entitlements.plist
+  entitlementsInherit: native/entitlements.plist
+  extraResources:
+    - from: native/.build/bin
+      to: bin
+  # These are the same in both halves: a canvas for each processor, and programs that are universal already.
+  x64ArchFiles: '{**/@napi-rs/**,Contents/Resources/bin/*}'
   extendInfo:
     LSUIElement: true
     NSScreenCaptureUsageDescription: Offhand takes screenshots of the apps that you let an agent use.

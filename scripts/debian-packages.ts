@@ -9,7 +9,6 @@ export const appPackages = ['galculator', 'mousepad', 'adwaita-icon-theme', 'x11
 
 export const testPackages = [
   'chromium',
-  'debootstrap',
   'featherpad',
   'ffmpeg',
   'firefox-esr',

@@ -85,6 +85,13 @@ const steps: Record<string, () => void> = {
   'test-tools': () => installDebianPackages(testPackages),
   modules: installModules,
   electron: installElectron,
+  // A Mac runs on these programs, while other systems build them only for their tests.
+  'mac-programs': () => process.platform === 'darwin' && run('scripts/build-native.sh'),
+  native: () => {
+    installDebianPackages(['debootstrap']);
+    if (process.platform === 'linux') run('scripts/install-swift.sh');
+    run('scripts/build-native.sh');
+  },
   build,
 };
 

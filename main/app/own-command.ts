@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { app } from 'electron';
 import type { Command } from '../base/command.ts';
 import { displaySwitches } from '../base/display.ts';
@@ -25,6 +26,9 @@ export function appCommand(): Command {
 
 /** How a client runs `offhand`. A checkout that Node started says so with `--node`, and Node is lighter. */
 export function clientCommand(): Command {
+  if (process.platform === 'darwin' && app.isPackaged) {
+    return { command: path.join(process.resourcesPath, 'bin/offhand'), args: [] };
+  }
   const node = app.commandLine.getSwitchValue('node');
   return node && process.defaultApp ? { command: node, args: [builtFile('offhand.js')] } : thisProgram();
 }
