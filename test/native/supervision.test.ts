@@ -38,7 +38,7 @@ describe('the helper', () => {
       const { mac, desktop, listed, find } = await startMac();
       const form = openForm(mac);
       const [window, { handle }] = [await listed(form.window), await find(form.window, 'button', 'Save')];
-      form.save.on('AXPress', () => form.state.presses++ === 0 && signal(mac, name));
+      form.save.on('AXPress', () => form.state.presses++ === 0 && signal(mac, name) && new Promise(() => {}));
       await expect(desktop.perform(window, handle, press)).rejects.toMatchObject({
         code: 'desktop_unavailable',
         maybeSent: true,

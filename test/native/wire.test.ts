@@ -33,9 +33,9 @@ test('stray output is an error, and not a wait for a gigabyte', async () => {
   await expect(decode([Buffer.from('objc[1]: a warning\n')])).rejects.toThrow('A frame claims');
 });
 
-test('text is cut into pieces that fit an event, never inside a grapheme that fits one', () => {
+test('text is cut into pieces that fit an event, never inside a grapheme that fits one', async () => {
   const graphemes = (text: string) => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', maxLength: 80 }), (text) => {
       const pieces = textPieces(text);
       expect(pieces.join('')).toBe(text);
