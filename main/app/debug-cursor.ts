@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, screen } from 'electron';
-import { Emitter } from '../base/emitter.ts';
 import { center, type Rect, translate } from '../base/geometry.ts';
 import type { DebugCursorOptions } from '../cli/context.ts';
 import { Choreographer } from '../cursor/choreographer.ts';
@@ -32,7 +31,7 @@ function displayFrames(): Rect[] {
 
 async function tour(frame: Rect, seconds: number): Promise<void> {
   const surface = new CursorWindow();
-  const cursor = new Choreographer(surface, { current: defaultSettings, changed: new Emitter() });
+  const cursor = new Choreographer(surface, { current: defaultSettings });
   await surface.wake();
   const { x, y } = center(frame);
   console.log(`Screen: ${frame.x},${frame.y},${frame.width},${frame.height}`);

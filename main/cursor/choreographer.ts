@@ -1,5 +1,4 @@
-import type { Source } from '../base/emitter.ts';
-import { distance, type Point, relativeTo, translate } from '../base/geometry.ts';
+import { distance, type Point, relativeTo, sameSize, type Size, translate } from '../base/geometry.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import type { Cursor, Placement } from './port.ts';
 import type { CursorSurface, Flourish } from './surface.ts';
@@ -13,13 +12,14 @@ const wakeMs = 400;
 const sameSpot = 2;
 
 export interface CursorSettings {
-  readonly current: Pick<Settings, 'cursor' | 'cursorCoalesceMs' | 'cursorIdleSwayMs' | 'cursorDebugStats'>;
-  readonly changed: Source<void>;
+  readonly current: Pick<Settings, 'cursorCoalesceMs' | 'cursorIdleSwayMs' | 'cursorDebugStats'>;
 }
 
 /** The spot in a window that the cursor is bound for, or rests on. */
 interface Anchor {
   offset: Point;
+  /** The window's size when the spot was chosen. */
+  size: Size;
   window: Placement;
 }
 
@@ -40,16 +40,13 @@ export class Choreographer implements Cursor {
   constructor(surface: CursorSurface, settings: CursorSettings) {
     this.#surface = surface;
     this.#settings = settings;
-    settings.changed.subscribe(() => {
-      if (!settings.current.cursor) this.dismiss();
-    });
   }
 
   async approach(point: Point, window: Placement, signal: AbortSignal): Promise<void> {
-    if (!this.#settings.current.cursor || signal.aborted) return;
+    if (signal.aborted) return;
     this.#approach?.abort();
     const approach = (this.#approach = new AbortController());
-    const anchor = (this.#anchor = { offset: relativeTo(point, window.frame), window });
+    const anchor = (this.#anchor = { offset: relativeTo(point, window.frame), size: window.frame, window });
     this.#pulseEarned = false;
 
     await this.#goTo(anchor, AbortSignal.any([signal, approach.signal]));
@@ -142,9 +139,10 @@ export class Choreographer implements Cursor {
   }
 }
 
-/** A window that shrank keeps the cursor inside it. */
-function spotOf({ offset, window }: Anchor): Point {
-  return clampInto(window.frame, translate(offset, window.frame));
+/** A spot may lie outside its window, in a menu, but a resize brings it inside. */
+function spotOf({ offset, size, window: { frame } }: Anchor): Point {
+  const spot = translate(offset, frame);
+  return sameSize(size, frame) ? spot : clampInto(frame, spot);
 }
 
 /** Ends after `ms`, on `signal`, or when `sooner` resolves. */

@@ -8,7 +8,7 @@ const app = useApp(desktop);
 
 /** Each gets ready, then gives the person's gesture. */
 const stops: Record<string, () => Promise<() => Promise<unknown>>> = {
-  "the tray's menu": () => app.shell.aimAt('Stop All Agents'),
+  "the tray's menu": async () => () => app.shell.choose('Stop All Agents'),
   'three Escapes': async () => () => desktop.run('xdotool', 'key', 'Escape', 'Escape', 'Escape'),
   async 'the panel'() {
     const panel = await app.openPanel();

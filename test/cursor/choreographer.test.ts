@@ -1,5 +1,4 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { Emitter } from '../../main/base/emitter.ts';
 import { Choreographer } from '../../main/cursor/choreographer.ts';
 import { defaultSettings } from '../../main/store/settings-schema.ts';
 
@@ -13,7 +12,7 @@ const [first, second, third] = [
 function stage({ settings = {}, reducedMotion = false, wake = async () => {} } = {}) {
   const writes = [];
   const write = (type) => (value) => void writes.push({ type, value, at: performance.now() });
-  const store = { current: { ...defaultSettings, ...settings }, changed: new Emitter() };
+  const store = { current: { ...defaultSettings, ...settings } };
   const cursor = new Choreographer(
     {
       wake,
@@ -37,7 +36,7 @@ function stage({ settings = {}, reducedMotion = false, wake = async () => {} } =
     cursor.pulse();
     return held;
   };
-  return { cursor, store, writes, all, start, click, tip: () => all('place').at(-1)?.value };
+  return { cursor, writes, all, start, click, tip: () => all('place').at(-1)?.value };
 }
 
 beforeEach(() => void vi.useFakeTimers());
@@ -155,6 +154,12 @@ describe('at rest', () => {
     expect(tip()).toEqual(first);
   });
 
+  it('reaches a menu item that lies outside its window', async () => {
+    const { click, tip } = stage();
+    await click({ x: 950, y: 740 });
+    expect(tip()).toEqual({ x: 950, y: 740 });
+  });
+
   it('stays inside a window that shrinks', async () => {
     const { cursor, click, tip } = stage();
     await click(second);
@@ -198,15 +203,6 @@ describe('leaving', () => {
     cursor.follow({ frame: { ...frame, x: 0 }, covered: true });
     cursor.pulse();
     await vi.runAllTimersAsync();
-    expect(writes.at(-1).type).toBe('hide');
-  });
-
-  it('hides when switched off, and then costs an action nothing', async () => {
-    const { click, store, writes } = stage();
-    await click(first);
-    store.current.cursor = false;
-    store.changed.emit();
-    expect(await click(second)).toBe(0);
     expect(writes.at(-1).type).toBe('hide');
   });
 
