@@ -95,8 +95,11 @@ export async function launchProbe(desktop: TestDesktop, toolkit: ProbeToolkit) {
     /** Where a part is on the desktop. */
     async pointOf(part: keyof typeof parts) {
       const { x, y, height } = await desktop.frame(app);
-      const toolbars = height - ((await report()).pageHeight ?? height);
-      return { x: x + parts[part].x, y: y + toolbars + parts[part].y };
+      const shadow = await desktop.run('xprop', '-id', app.id, '_GTK_FRAME_EXTENTS');
+      const [left = 0, , top = 0, bottom = 0] = shadow.match(/\d+/g)?.map(Number) ?? [];
+      const { pageHeight } = await report();
+      const above = pageHeight === undefined ? top : height - bottom - pageHeight;
+      return { x: x + left + parts[part].x, y: y + above + parts[part].y };
     },
   };
 }

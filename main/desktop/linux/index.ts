@@ -6,10 +6,11 @@ import { Catalog } from './apps/catalog.ts';
 import { launchApp } from './apps/launch.ts';
 import { openAccessibility } from './atspi/index.ts';
 import { Camera } from './capture/camera.ts';
+import { paintOutCursor } from './capture/without-cursor.ts';
 import { displayChecks } from './checks.ts';
 import { Selection } from './clipboard.ts';
 import { Keyboard } from './input/keyboard.ts';
-import { QuietInput } from './input/quiet-input.ts';
+import { isRelease, QuietInput } from './input/quiet-input.ts';
 import { RealInput } from './input/real-input.ts';
 import { ancestry } from './processes.ts';
 import { recognizeText, tesseractCheck } from './tesseract.ts';
@@ -57,6 +58,11 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   // The first read also starts listening to the windows that are already open.
   await scenes.read();
 
+  const prepare = (window: Window): Promise<void> => {
+    newcomers.expect(window.pid, aftermathMs.action);
+    return orWindowGone(window, camera.wake(window));
+  };
+
   return {
     platform: 'linux',
     events,
@@ -74,12 +80,15 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
     ancestry: async (pid) => ancestry(pid),
     arrange: (window, change) => orWindowGone(window, arrange(x, window.id, change)),
 
-    readTree: (window, request) => accessibility.readTree(window, request),
+    async readTree(window, request) {
+      await orWindowGone(window, camera.wake(window));
+      return accessibility.readTree(window, request);
+    },
     lineage: (window, handle) => accessibility.lineage(window, handle),
     hitTest: (window, point) => accessibility.hitTest(window, point),
     readText: (window, handle) => accessibility.readText(window, handle),
-    perform(window, handle, action) {
-      newcomers.expect(window.pid, aftermathMs.action);
+    async perform(window, handle, action) {
+      await prepare(window);
       const perform = (): Promise<void> => accessibility.perform(window, handle, action);
       return action.type === 'invoke' ? orWindowGone(window, quietInput.invoke(window, perform)) : perform();
     },
@@ -88,12 +97,17 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
       if (route === 'sky_click')
         throw new Failure('unsupported', 'sky_click exists only on macOS. Leave click_method out.');
       if (route === 'global') return orWindowGone(window, realInput.send(window, batch));
-      newcomers.expect(window.pid, aftermathMs.action);
+      if (!batch.every(isRelease)) await prepare(window);
       return orWindowGone(window, quietInput.send(window, batch));
     },
 
     captureWindow: (window, area) => orWindowGone(window, camera.captureWindow(window, area)),
-    captureDisplay: (_display, area) => camera.captureScreen(area),
+    async captureDisplay(_display, area) {
+      const [screen, { windows }] = await Promise.all([camera.captureScreen(area), scenes.read()]);
+      // A window that will not be captured leaves the cursor in the picture, which is still true.
+      if (scenes.cursor) await paintOutCursor(screen, scenes.cursor, windows, camera).catch(() => {});
+      return screen;
+    },
     recognizeText,
 
     readClipboard: () => clipboard.read(),

@@ -1,5 +1,6 @@
+import { RecentMap } from '../../base/recent-map.ts';
 import { Gesture, type Traits } from '../input.ts';
-import { processFile } from './processes.ts';
+import { processFile, status } from './processes.ts';
 
 export interface Toolkit extends Pick<Traits, 'textWrites' | 'quietFocus'> {
   name: string;
@@ -9,6 +10,10 @@ export interface Toolkit extends Pick<Traits, 'textWrites' | 'quietFocus'> {
   real: Gesture[];
   /** Whether its menus grab the keyboard. */
   grabs: boolean;
+  /** Whether it stops drawing and opening lists while it is fully covered, and wakes with its old picture. */
+  dozes?: boolean;
+  /** Whether it knows a shortcut's letter by the key's place, as opposed to by its symbol. */
+  chordsByPlace?: boolean;
 }
 
 const allBut = (...left: Gesture[]): Gesture[] =>
@@ -20,14 +25,18 @@ const qt: Omit<Toolkit, 'name'> = {
   ...plain,
   sent: allBut('wheel'),
   real: ['wheel'],
+  quietFocus: true,
   grabs: true,
   textWrites: true,
 };
 
 /** Each with a file that its processes have mapped. The order matters: browsers and Qt load GTK too. */
 const toolkits: [RegExp, Toolkit][] = [
-  [/\/(resources\.pak|v8_context_snapshot\.bin)$/m, { ...plain, name: 'Chromium', quietFocus: true }],
-  [/\/libxul\.so/, { ...plain, name: 'Firefox' }],
+  [
+    /\/(resources\.pak|v8_context_snapshot\.bin)$/m,
+    { ...plain, name: 'Chromium', quietFocus: true, dozes: true, chordsByPlace: true },
+  ],
+  [/\/libxul\.so/, { ...plain, name: 'Firefox', quietFocus: true }],
   [/\/libQt6Gui\./, { ...qt, name: 'Qt 6' }],
   [/\/libQt5Gui\./, { ...qt, name: 'Qt 5' }],
   [/\/libvclplug_gtk3lo\./, { ...gtk, name: 'LibreOffice', textWrites: false }],
@@ -38,7 +47,7 @@ const toolkits: [RegExp, Toolkit][] = [
 ];
 
 /** Judged by the process's libraries, which works with accessibility off too. */
-export function toolkitOf(pid: number): Toolkit {
+function detect(pid: number): Toolkit {
   const files = processFile(pid, 'maps');
   return (
     toolkits.find(([file]) => file.test(files))?.[1] ?? {
@@ -47,4 +56,13 @@ export function toolkitOf(pid: number): Toolkit {
       textWrites: true,
     }
   );
+}
+
+const detected = new RecentMap<string, Toolkit>(100);
+
+export function toolkitOf(pid: number): Toolkit {
+  const key = `${pid} ${status(pid).startTime}`;
+  const toolkit = detected.get(key) ?? detect(pid);
+  detected.set(key, toolkit);
+  return toolkit;
 }

@@ -3,6 +3,8 @@ import { Emitter, type Unsubscribe } from '../../../base/emitter.ts';
 import { Failure } from '../../../base/failure.ts';
 import { type Rect, relativeTo, sameSize, type Size } from '../../../base/geometry.ts';
 import { limits } from '../../../base/limits.ts';
+import type { Window } from '../../scene.ts';
+import { toolkitOf } from '../toolkits.ts';
 import { until } from '../until.ts';
 import { frameOf } from '../windows/describe.ts';
 import { type Connection, words } from '../x11/connection.ts';
@@ -16,6 +18,8 @@ const everyRectangle = 0;
 const requests = { unredirectWindow: 3, regionFromBorderClip: 5, destroyRegion: 10, fetchRegion: 19 };
 /** How long an app that leaves its background to the server must stop drawing to count as finished. */
 const quietMs = 120;
+/** How long an app that has dozed gets to replace its old picture, if it never stops drawing. */
+const wakingMs = 600;
 
 /**
  * Storage of its own for one window, which X otherwise keeps only for what is visible. New storage starts
@@ -26,6 +30,7 @@ export class Backing {
   readonly #x: Connection;
   readonly #extensions: BackingExtensions;
   readonly #window: number;
+  readonly #dozes: boolean;
   readonly #appCaughtUp: () => Promise<void>;
   readonly #damage: number;
   readonly #unsubscribe: Unsubscribe;
@@ -37,17 +42,18 @@ export class Backing {
   constructor(
     x: Connection,
     extensions: BackingExtensions,
-    window: number,
+    window: Window,
     appCaughtUp: () => Promise<void>,
   ) {
     this.#x = x;
     this.#extensions = extensions;
-    this.#window = window;
+    this.#window = window.id;
+    this.#dozes = window.kind !== 'popup' && toolkitOf(window.pid).dozes === true;
     this.#appCaughtUp = appCaughtUp;
     this.#damage = x.client.AllocID();
     this.#unsubscribe = x.events.subscribe((event) => this.#handle(event));
-    x.client.ChangeWindowAttributes(window, { eventMask: x11.eventMask.StructureNotify });
-    extensions.damage.Create(this.#damage, window, everyRectangle);
+    x.client.ChangeWindowAttributes(window.id, { eventMask: x11.eventMask.StructureNotify });
+    extensions.damage.Create(this.#damage, window.id, everyRectangle);
   }
 
   /** Resolves once the storage holds the window's own pixels. */
@@ -124,6 +130,7 @@ export class Backing {
       };
     });
     let missing = visible.reduce(subtract, [relativeTo(frame, outline)]);
+    const wasDozing = this.#dozes && visible.length === 0;
     let caughtUpAt = Infinity;
     if (missing.length > 0)
       this.#appCaughtUp().then(
@@ -134,6 +141,7 @@ export class Backing {
       await this.#x.sync();
       missing = byApp.splice(0).reduce(subtract, missing);
       const isQuiet = performance.now() - Math.max(lastPaint, caughtUpAt) > quietMs;
+      if (wasDozing && !isQuiet && performance.now() - caughtUpAt < wakingMs) return false;
       return (isQuiet ? byServer.reduce(subtract, missing) : missing).length === 0;
     }, limits.appSilenceMs).finally(() => (this.#onDamage = undefined));
     if (isFilled) return;

@@ -4,6 +4,7 @@ import { Failure } from '../../../base/failure.ts';
 import { intersect, type Point, type Rect } from '../../../base/geometry.ts';
 import type { Bitmap } from '../../port.ts';
 import type { Window } from '../../scene.ts';
+import { toolkitOf } from '../toolkits.ts';
 import type { Connection } from '../x11/connection.ts';
 import { attributesOf, geometryOf, isViewable, outlineOf } from '../x11/queries.ts';
 import { Backing, type BackingExtensions } from './backing.ts';
@@ -11,7 +12,7 @@ import { Backing, type BackingExtensions } from './backing.ts';
 /** Calls come in runs, and each new backing costs the app a repaint. */
 const lingerMs = 30_000;
 /** A watch lets the first repaint pass, since it is our doing, but does not wait for a frozen app. */
-const firstRepaintMs = 250;
+const firstRepaintMs = 700;
 const zPixmap = 2;
 const allPlanes = 0xffffffff;
 
@@ -60,7 +61,7 @@ export class Camera {
   }
 
   async watch(window: Window, onRepaint: () => void): Promise<Unsubscribe> {
-    await attributesOf(this.#x, window.id);
+    if (!this.#leases.has(window.id)) await attributesOf(this.#x, window.id);
     const { backing, release } = await this.#lease(window);
     if (window.visibility === 'shown')
       await Promise.race([
@@ -72,6 +73,11 @@ export class Camera {
       unsubscribe();
       release();
     };
+  }
+
+  /** Makes a covered window count as visible for a while, if its app would otherwise doze. */
+  async wake(window: Window): Promise<void> {
+    if (toolkitOf(window.pid).dozes) (await this.watch(window, () => {}))();
   }
 
   async #read(drawable: number, origin: Point, wanted: Rect | undefined): Promise<Bitmap> {
@@ -89,7 +95,7 @@ export class Camera {
   async #lease(window: Window): Promise<{ backing: Backing; release: () => void }> {
     const extensions = await (this.#extensions ??= this.#loadExtensions());
     const lease = this.#leases.get(window.id) ?? {
-      backing: new Backing(this.#x, extensions, window.id, () => this.#ping(window)),
+      backing: new Backing(this.#x, extensions, window, () => this.#ping(window)),
       users: 0,
     };
     this.#leases.set(window.id, lease);

@@ -1,5 +1,6 @@
 import type { Point } from '../../../base/geometry.ts';
 import type { InputEvent, Modifier, MouseButton } from '../../input.ts';
+import type { Toolkit } from '../toolkits.ts';
 import type { Keyboard, Layout, Stroke } from './keyboard.ts';
 import { keysymOfCharacter, keysymOfKey } from './keysyms.ts';
 
@@ -17,6 +18,11 @@ export type DeviceEvent = Exclude<InputEvent, { type: 'focus' }>;
 /** XTEST's kinds of event. */
 export const fake = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 };
 
+const letterRows = [
+  { first: 24, letters: 'qwertyuiop' },
+  { first: 38, letters: 'asdfghjkl' },
+  { first: 52, letters: 'zxcvbnm' },
+];
 const buttonNumbers = { left: 1, middle: 2, right: 3 };
 const wheelButtons = { up: 4, down: 5, left: 6, right: 7 };
 
@@ -33,12 +39,24 @@ function before(state: number, own: number, down: boolean): number {
   return down ? state & ~own : state | own;
 }
 
-/** Turns one of the port's events into X's. `caughtUp` resolves once the app has read what was sent. */
+/** The key that has a letter on an American keyboard. */
+function placeOf(letter: string): Stroke | undefined {
+  const row = letterRows.find(({ letters }) => letter.length === 1 && letters.includes(letter));
+  return row && { keycode: row.first + row.letters.indexOf(letter), shift: false };
+}
+
+interface Stage {
+  device: Device;
+  keyboard: Keyboard;
+  toolkit: Toolkit;
+  /** Resolves once the app has read what was sent. */
+  caughtUp: () => Promise<void>;
+}
+
+/** Turns one of the port's events into X's. */
 export async function play(
   event: DeviceEvent,
-  device: Device,
-  keyboard: Keyboard,
-  caughtUp: () => Promise<void>,
+  { device, keyboard, toolkit, caughtUp }: Stage,
 ): Promise<void> {
   if (event.type === 'text') {
     const tap = async (strokes: Stroke[]): Promise<void> => {
@@ -53,7 +71,10 @@ export async function play(
     const press = async (strokes: Stroke[]): Promise<void> => {
       for (const stroke of strokes) await device.key(stroke, event.down, before(state, own, event.down));
     };
-    return keyboard.type([keysymOfKey(event.key)], press, caughtUp);
+    const keysym = keysymOfKey(event.key);
+    const isChord = event.modifiers.some((modifier) => modifier !== 'shift');
+    const place = isChord && toolkit.chordsByPlace && !layout.strokes.has(keysym) && placeOf(event.key);
+    return place ? press([place]) : keyboard.type([keysym], press, caughtUp);
   }
   const point = { x: Math.floor(event.point.x), y: Math.floor(event.point.y) };
   if (event.type === 'move') return device.move(point, state);

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { distance, type Point } from '../../../base/geometry.ts';
 import type { InputEvent } from '../../input.ts';
 import type { Window } from '../../scene.ts';
-import type { Toolkit } from '../toolkits.ts';
 import type { SceneReader } from '../windows/scene-reader.ts';
 import type { Connection } from '../x11/connection.ts';
 import { hostOf, pingApp } from '../x11/ping.ts';
@@ -15,7 +14,6 @@ const doubleClick = { atLeastMs: 4, withinMs: 510, withinPixels: 6 };
 /** What one window has been led to believe about the focus and the pointer. */
 export class Pretence {
   readonly device: PostedDevice;
-  readonly toolkit: Toolkit;
   readonly #x: Connection;
   readonly #scenes: SceneReader;
   readonly #window: Window;
@@ -23,9 +21,8 @@ export class Pretence {
   #focus: 'off' | 'on' | 'lingering' = 'off';
   #lastPress: { point: Point; button: string; at: number } | undefined;
 
-  constructor(x: Connection, scenes: SceneReader, window: Window, toolkit: Toolkit) {
+  constructor(x: Connection, scenes: SceneReader, window: Window) {
     this.device = new PostedDevice(x, window.id, hostOf(window));
-    this.toolkit = toolkit;
     this.#x = x;
     this.#scenes = scenes;
     this.#window = window;

@@ -18,13 +18,16 @@ import { SpareSeat } from './spare-seat.ts';
 /** The window managers that are known to take no notice of a second seat. */
 const toleratesSeat = /^(Openbox|Xfwm4)$/;
 
+/** Qt and GTK 4 show a button as pressed for up to 250 ms before they act on it. */
+const pressAnimationMs = 700;
+
 const gestures = { move: 'move', button: 'click', wheel: 'wheel', key: 'keys', text: 'text' } as const;
 
 function gestureOf(event: DeviceEvent): Gesture {
   return event.type === 'move' && event.buttons.length > 0 ? 'drag' : gestures[event.type];
 }
 
-function isRelease(event: InputEvent): boolean {
+export function isRelease(event: InputEvent): boolean {
   return ('down' in event && !event.down) || (event.type === 'focus' && !event.on);
 }
 
@@ -43,7 +46,7 @@ function hasOtherMenu({ windows }: Scene, { pid }: Window): boolean {
 function entryPoint({ displays }: Scene, { frame }: Window, event: DeviceEvent): Point {
   const parts = displays.flatMap((display) => intersect(display.frame, frame) ?? []);
   const part = parts.find((rect) => !('point' in event) || isRelease(event) || contains(rect, event.point));
-  if (part) return { x: part.x + (part.width >> 1), y: part.y };
+  if (part) return { x: part.x + (part.width >> 1), y: part.y + (part.height >> 1) };
   throw new Failure(
     'out_of_view',
     'That part of the window is off the screen. Move the window, or use an element.',
@@ -72,7 +75,7 @@ export class QuietInput {
   }
 
   async traits(window: Window): Promise<Traits> {
-    const { name, sent, real, textWrites, quietFocus } = this.#pretenceFor(window).toolkit;
+    const { name, sent, real, textWrites, quietFocus } = toolkitOf(window.pid);
     const posted = real.length > 0 && (await this.#mayHaveSeat()) ? [...sent, ...real] : sent;
     const postedShortcuts = posted.includes('keys');
     return { toolkit: name, posted, skyClick: false, textWrites, quietFocus, postedShortcuts };
@@ -90,18 +93,18 @@ export class QuietInput {
         continue;
       }
       if (event.type === 'button' && event.down) await pretence.pace(event);
-      const send = (): Promise<void> =>
-        pretence.toolkit.real.includes(gestureOf(event))
-          ? this.#sendBySeat(window, event)
-          : this.#play(window, event, pretence.device);
-      await ((await this.#mayOpenMenu(event)) ? this.#shielded(window, send) : send());
+      const seat = (await this.#mayOpenMenu(event)) ? await this.#standIn(window) : undefined;
+      if (!seat) await (await this.#seat)?.standDown(window.pid);
+      const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
+      const sending = isReal ? this.#sendBySeat(window, event) : this.#play(window, event, pretence.device);
+      await sending.finally(() => seat?.standDown(window.pid));
     }
   }
 
   /** Runs an accessibility action such that a menu it opens does not grab the person's keyboard. */
-  invoke(window: Window, action: () => Promise<void>): Promise<void> {
-    // The app has taken the action by then, however long it goes on working.
-    return this.#shielded(window, action, () => pingApp(this.#x, window).catch(() => {}));
+  async invoke(window: Window, action: () => Promise<void>): Promise<void> {
+    const seat = await this.#standIn(window);
+    await action().finally(() => seat?.standDownLater(window.pid, pressAnimationMs));
   }
 
   async close(): Promise<void> {
@@ -110,8 +113,7 @@ export class QuietInput {
   }
 
   #pretenceFor(window: Window): Pretence {
-    const pretence =
-      this.#pretences.get(window.id) ?? new Pretence(this.#x, this.#scenes, window, toolkitOf(window.pid));
+    const pretence = this.#pretences.get(window.id) ?? new Pretence(this.#x, this.#scenes, window);
     this.#pretences.set(window.id, pretence);
     return pretence;
   }
@@ -130,12 +132,14 @@ export class QuietInput {
     return (await this.#keyboard.layout()).strokes.has(keysymOfKey(event.key));
   }
 
-  async #shielded(window: Window, work: () => Promise<void>, caughtUp?: () => Promise<void>): Promise<void> {
+  async #standIn(window: Window): Promise<SpareSeat | undefined> {
+    if (!toolkitOf(window.pid).grabs) return undefined;
     const scene = await this.#scenes.read();
-    const isNeeded = this.#pretenceFor(window).toolkit.grabs && scene.activeWindow !== hostOf(window);
-    if (!isNeeded || hasOtherMenu(scene, window) || !(await this.#mayHaveSeat())) return work();
+    if (scene.activeWindow === hostOf(window) || hasOtherMenu(scene, window)) return undefined;
+    if (!(await this.#mayHaveSeat())) return undefined;
     const seat = await this.#openSeat();
-    await seat.standIn(hostOf(window), await readKeymap(this.#x), () => work().then(caughtUp));
+    await seat.standIn(window, await readKeymap(this.#x)).catch(ignoreRefusal);
+    return seat;
   }
 
   async #play(window: Window, event: DeviceEvent, device: Device): Promise<void> {
@@ -144,7 +148,9 @@ export class QuietInput {
       await pingApp(this.#x, window, { maybeSent: true });
     };
     // Waiting after each event also keeps toolkits from merging a drag's motions.
-    await play(event, device, this.#keyboard, caughtUp).then(caughtUp);
+    await play(event, { device, keyboard: this.#keyboard, toolkit: toolkitOf(window.pid), caughtUp }).then(
+      caughtUp,
+    );
   }
 
   async #sendBySeat(window: Window, event: DeviceEvent): Promise<void> {
@@ -161,10 +167,9 @@ export class QuietInput {
           "Another app's open menu would get this input. Close it, or wait until it has closed.",
         );
     }
-    await this.#play(
-      window,
-      event,
-      new SeatDevice(await this.#openSeat(), window, entryPoint(scene, window, event)),
-    );
+    const host = scene.windows.find(({ id }) => id === hostOf(window)) ?? window;
+    const target = 'point' in event ? window : host;
+    const device = new SeatDevice(await this.#openSeat(), target, entryPoint(scene, target, event));
+    await this.#play(window, event, device);
   }
 }

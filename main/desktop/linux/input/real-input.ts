@@ -4,6 +4,7 @@ import { distance, type Point } from '../../../base/geometry.ts';
 import type { InputEvent } from '../../input.ts';
 import type { DesktopEvent } from '../../port.ts';
 import type { Window } from '../../scene.ts';
+import { toolkitOf } from '../toolkits.ts';
 import type { Connection } from '../x11/connection.ts';
 import { pingApp } from '../x11/ping.ts';
 import { pointerPosition } from '../x11/queries.ts';
@@ -49,13 +50,18 @@ export class RealInput {
   async send(window: Window, events: InputEvent[]): Promise<void> {
     const x = this.#x;
     const caughtUp = (): Promise<void> => pingApp(x, window, { maybeSent: true });
-    const device = await this.#device();
+    const stage = {
+      device: await this.#device(),
+      keyboard: this.#keyboard,
+      toolkit: toolkitOf(window.pid),
+      caughtUp,
+    };
     try {
       for (const event of events) {
         if (event.type === 'focus') continue;
         // A program that puts the pointer somewhere for the person causes no raw event.
         await this.#noticePointer();
-        const send = (): Promise<void> => play(event, device, this.#keyboard, caughtUp);
+        const send = (): Promise<void> => play(event, stage);
         await (event.type === 'text' || event.type === 'key' ? this.#withPlainKeyboard(send) : send());
       }
       await caughtUp();

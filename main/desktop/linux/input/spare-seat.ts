@@ -5,6 +5,7 @@ import { limits } from '../../../base/limits.ts';
 import type { Window } from '../../scene.ts';
 import { until } from '../until.ts';
 import { Connection, words } from '../x11/connection.ts';
+import { hostOf } from '../x11/ping.ts';
 import { readNumbers } from '../x11/properties.ts';
 import { outlineOf } from '../x11/queries.ts';
 import { changeKeys, type Keymap, readKeymap } from './keymap.ts';
@@ -65,6 +66,7 @@ export class SpareSeat {
   readonly #master: InputDevice;
   readonly #perch: number;
   readonly #turns = new Turns();
+  readonly #standIns = new Map<number, { app: number; timer?: NodeJS.Timeout }>();
   #lastApp: number | undefined;
 
   static async open(env: NodeJS.ProcessEnv): Promise<SpareSeat> {
@@ -117,24 +119,40 @@ export class SpareSeat {
     });
   }
 
-  /** While `work` runs, the window's app takes this seat for "the" pointer and keyboard, and so grabs it. */
-  async standIn(window: number, personKeymap: Keymap, work: () => Promise<void>): Promise<void> {
+  /** Makes the window's app take this seat for "the" pointer and keyboard, so that its menus grab it. */
+  async standIn(window: Window, personKeymap: Keymap): Promise<void> {
     const x = this.x;
-    const { majorOpcode } = await x.extension('xinput');
-    await this.#adopt(personKeymap);
-    // The app is named by a window, and this one may close meanwhile.
-    const app = (await readNumbers(x, window, 'WM_CLIENT_LEADER'))[0] ?? window;
+    clearTimeout(this.#standIns.get(window.pid)?.timer);
+    const [{ majorOpcode }, [leader]] = await Promise.all([
+      x.extension('xinput'),
+      readNumbers(x, hostOf(window), 'WM_CLIENT_LEADER'),
+      this.#adopt(personKeymap),
+    ]);
+    // X names an app by one of its windows, and the leader outlives the others.
+    const app = leader || hostOf(window);
+    this.#standIns.set(window.pid, { app });
     x.sendRaw(majorOpcode, requests.setClientPointer, words(app, this.#master.deviceId));
     await x.sync();
-    try {
-      await work();
-    } finally {
-      x.sendRaw(majorOpcode, requests.setClientPointer, words(app, personPointer));
-      const keyboard = this.#master.attachment;
-      const focus = await x.askRaw(majorOpcode, requests.getFocus, words(keyboard));
-      if (focus.readUInt32LE(0) !== underThePointer)
-        x.sendRaw(majorOpcode, requests.setFocus, words(underThePointer, 0, keyboard));
-    }
+  }
+
+  /** Gives the app the person's devices back. A grab that it has taken meanwhile stays with this seat. */
+  async standDown(pid: number): Promise<void> {
+    const x = this.x;
+    const standIn = this.#standIns.get(pid);
+    if (!standIn) return;
+    clearTimeout(standIn.timer);
+    this.#standIns.delete(pid);
+    const { majorOpcode } = await x.extension('xinput');
+    x.sendRaw(majorOpcode, requests.setClientPointer, words(standIn.app, personPointer));
+    const keyboard = this.#master.attachment;
+    const focus = await x.askRaw(majorOpcode, requests.getFocus, words(keyboard));
+    if (focus.readUInt32LE(0) !== underThePointer)
+      x.sendRaw(majorOpcode, requests.setFocus, words(underThePointer, 0, keyboard));
+  }
+
+  standDownLater(pid: number, delayMs: number): void {
+    const standIn = this.#standIns.get(pid);
+    if (standIn) standIn.timer = setTimeout(() => void this.standDown(pid).catch(() => {}), delayMs).unref();
   }
 
   async close(): Promise<void> {

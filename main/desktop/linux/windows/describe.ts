@@ -10,6 +10,8 @@ export interface Described {
   windowClass: string;
   /** False for panels, tooltips, notifications and overlays. */
   isListed: boolean;
+  /** Offhand's cursor is its only window that lets the pointer through. */
+  isCursor: boolean;
 }
 
 /** The properties that a description depends on. */
@@ -59,6 +61,8 @@ export async function describe(x: Connection, id: number, currentWorkspace?: num
     ]);
   const isElsewhere = ![undefined, everyWorkspace, currentWorkspace].includes(workspace);
   const whereShown = isElsewhere ? 'other_space' : isViewable(attributes) ? 'shown' : 'hidden';
+  // Electron's click-through windows keep one pixel.
+  const takesPointer = shape.some(({ width, height }) => width * height > 1);
   const isDialog = type.endsWith('_DIALOG') || Boolean(owner);
   return {
     window: {
@@ -72,6 +76,7 @@ export async function describe(x: Connection, id: number, currentWorkspace?: num
       visibility: states.includes('_NET_WM_STATE_HIDDEN') ? 'minimized' : whereShown,
     },
     windowClass: classes.split('\0')[1] ?? '',
-    isListed: !furniture.test(type) && shape.length > 0,
+    isListed: !furniture.test(type) && takesPointer,
+    isCursor: pid === process.pid && !takesPointer && isViewable(attributes),
   };
 }

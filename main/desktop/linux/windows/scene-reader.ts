@@ -1,6 +1,6 @@
 import x11, { type XEvent } from 'x11';
 import { Emitter } from '../../../base/emitter.ts';
-import { intersect } from '../../../base/geometry.ts';
+import { intersect, type Rect } from '../../../base/geometry.ts';
 import type { App, Scene, Window } from '../../scene.ts';
 import type { Catalog } from '../apps/catalog.ts';
 import { type Connection, ignoreRefusal } from '../x11/connection.ts';
@@ -42,6 +42,8 @@ function withOwners(windows: Window[]): Window[] {
 /** Keeps the last scene until the server reports a change, so that most reads cost one round trip. */
 export class SceneReader {
   readonly changed = new Emitter();
+  /** Where Offhand's cursor was when the scene was last read. */
+  cursor: Rect | undefined;
   readonly #x: Connection;
   readonly #catalog: Catalog;
   #scene: Promise<Scene> | undefined;
@@ -89,6 +91,7 @@ export class SceneReader {
       x.client.ChangeWindowAttributes(id, { eventMask: PropertyChange | StructureNotify });
     const found = await Promise.all(ids.map((id) => describe(x, id, workspace).catch(ignoreRefusal)));
     const all = found.filter((described) => described !== undefined);
+    this.cursor = all.find(({ isCursor }) => isCursor)?.window.frame;
     const listed = all.filter(({ isListed }) => isListed);
     return {
       apps: this.#appsOf(listed.filter(({ window }) => window.kind !== 'popup')),

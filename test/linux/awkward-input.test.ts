@@ -1,0 +1,142 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
+import { Connection } from '../../main/desktop/linux/x11/connection.ts';
+import type { RawNode } from '../../main/desktop/tree.ts';
+import { launchProbe, type Probe } from '../support/probe.ts';
+import { click, nothingHeld, press, useDriver } from './driver.ts';
+
+const flatten = (node: RawNode): RawNode[] => [node, ...node.children.flatMap(flatten)];
+
+describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
+  const { desktop, driver, find, windowOf, post } = useDriver({ windowManager });
+
+  async function pressByAccessibility(probe: Probe, label: string) {
+    const window = await windowOf(probe);
+    const { root } = await driver.readTree(window, { scope: 'visible', maxNodes: 100 });
+    const { handle } = flatten(root!).find(({ name }) => name === label)!;
+    await driver.perform(window, handle, { type: 'invoke', action: 'press' });
+  }
+
+  test.each(['GTK 3', 'GTK 4', 'Qt 5'] as const)(
+    'a %s menu or dialog that accessibility opens leaves the person their keyboard',
+    async (toolkit) => {
+      const probe = await launchProbe(desktop, toolkit);
+      const person = await desktop.cover();
+      await pressByAccessibility(probe, 'Choose');
+      const menu = await find(({ kind }) => kind === 'popup');
+      await desktop.expectUndisturbed();
+      await post(menu, press('escape'));
+      await expect.poll(async () => (await driver.scene()).windows).not.toContainEqual(menu);
+
+      await pressByAccessibility(probe, 'Ask');
+      const dialog = await find(({ title }) => title === 'Question');
+      await driver.arrange(await windowOf(person), { type: 'activate' });
+      await post(dialog, press('escape'));
+      await expect.poll(() => desktop.windows()).toHaveLength(2);
+      await desktop.expectUndisturbed({ focusReturned: true });
+      await probe.quit();
+    },
+  );
+
+  test('a covered window of the person stays clickable after input went through it', async () => {
+    const probe = await launchProbe(desktop, 'GTK 4');
+    const person = await desktop.cover();
+    const point = await probe.pointOf('press');
+    await post(probe, click(point));
+    await desktop.run('xdotool', 'mousemove', point.x, point.y, 'click', 1);
+    await expect.poll(() => person.events()).toContain('ButtonPress 1');
+    expect(await probe.events()).toEqual(['press']);
+    await probe.quit();
+  });
+});
+
+describe('any window manager', () => {
+  const { desktop, driver, windowOf, post } = useDriver();
+
+  test('a frozen app is reported with nothing sent, and delays no other', async () => {
+    const [frozen, other] = [await launchProbe(desktop, 'GTK 3'), await launchProbe(desktop, 'Qt 5')];
+    await desktop.cover();
+    process.kill(frozen.pid, 'SIGSTOP');
+    const attempt = post(frozen, click(await frozen.pointOf('press'))).catch((error) => error);
+    const working = post(other, click(await other.pointOf('press')));
+    expect(await Promise.race([attempt, working.then(() => 'other')])).toBe('other');
+    expect(await attempt).toMatchObject({ code: 'app_not_responding', maybeSent: false });
+    process.kill(frozen.pid, 'SIGCONT');
+    await post(frozen, press('k', 'control'));
+    await expect.poll(frozen.events).toEqual(['chord']);
+    await desktop.expectUndisturbed();
+    await Promise.all([frozen.quit(), other.quit()]);
+  });
+
+  test.each(['mousepad', 'gtk4-widget-factory'])('a key that closes %s is no failure', async (program) => {
+    const app = await desktop.launch(program);
+    await desktop.cover();
+    await post(app, press('q', 'control'));
+    await expect.poll(() => desktop.windows()).toHaveLength(1);
+    await desktop.expectUndisturbed();
+  });
+
+  test('xterm is known to ignore posted input, and takes real input', async () => {
+    const terminal = await desktop.launch('xterm', ['-e', 'head -n 1 > typed']);
+    const window = await windowOf(terminal);
+    expect(await driver.traits(window)).toMatchObject({ toolkit: 'xterm', posted: [] });
+    await post(terminal, [{ type: 'text', text: 'ignored' }]);
+    await driver.arrange(window, { type: 'activate' });
+    await driver.sendInput(window, 'global', [{ type: 'text', text: 'Café Мир' }, ...press('return')]);
+    await expect.poll(() => readFile(join(desktop.home, 'typed'), 'utf8')).toBe('Café Мир\n');
+  });
+
+  test('LibreOffice takes posted text and chords', async () => {
+    const writer = await desktop.launch('soffice', ['--writer', '--norestore', '--nologo'], {
+      title: 'Writer',
+    });
+    await desktop.cover();
+    expect(await driver.traits(await windowOf(writer))).toMatchObject({ toolkit: 'LibreOffice' });
+    await post(writer, [{ type: 'text', text: 'Café Мир 你好😀' }]);
+    // Its Copy command is enabled some time after there is a selection.
+    const copyAll = () =>
+      post(writer, [...press('a', 'control'), ...press('c', 'control')]).then(() => driver.readClipboard());
+    await expect.poll(copyAll).toMatchObject({ text: 'Café Мир 你好😀' });
+    await desktop.expectUndisturbed();
+    await writer.quit();
+  });
+
+  test('a real pointer is not sent to a part of a window that is off the screen', async () => {
+    const probe = await launchProbe(desktop, 'GTK 4');
+    await desktop.move(probe, 1100, 100);
+    await desktop.cover();
+    await expect(post(probe, click(await probe.pointOf('canvas')))).rejects.toMatchObject({
+      code: 'out_of_view',
+    });
+    await desktop.expectUndisturbed();
+    await probe.quit();
+  });
+});
+
+describe('closing the driver', () => {
+  const { desktop, windowOf } = useDriver();
+
+  test('removes its spare seat, and apps go on taking what the person does', async () => {
+    const probes: Probe[] = [];
+    for (const toolkit of ['Chromium', 'GTK 3', 'GTK 4', 'Qt 6'] as const)
+      probes.push(await launchProbe(desktop, toolkit));
+    const [driver, last] = [await openLinuxDesktop(desktop.env), probes.at(-1)!];
+    const point = await last.pointOf('canvas');
+    await driver.sendInput(await windowOf(last), 'app_post', [
+      { type: 'wheel', point, dx: 0, dy: 1, ...nothingHeld },
+    ]);
+    await expect.poll(last.events).toEqual(['wheel down']);
+    await driver.close();
+
+    const x = await Connection.open(desktop.env);
+    const xinput = await x.extension('xinput');
+    expect(await x.ask((_, reply) => xinput.XIQueryDevice(1, reply))).toHaveLength(2);
+    x.close();
+    for (const probe of probes) {
+      await desktop.run('xdotool', 'windowactivate', '--sync', probe.id, 'key', 'ctrl+k');
+      await expect.poll(probe.events).toContain('chord');
+    }
+  });
+});

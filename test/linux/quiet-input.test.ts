@@ -1,0 +1,109 @@
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { center } from '../../main/base/geometry.ts';
+import { launchProbe, type Probe, type ProbeToolkit } from '../support/probe.ts';
+import { click, drag, nothingHeld, press, useDriver } from './driver.ts';
+
+const toolkits: ProbeToolkit[] = ['GTK 3', 'GTK 4', 'Qt 5', 'Qt 6', 'Chromium', 'Firefox'];
+const foreignText = 'Café «Привет» 你好，世界 😀👍🏽 e\u0301 ßẞ €@{}[]\\|~^`<>"\' azqwy 0123456789';
+
+describe.each([
+  { windowManager: 'openbox', compositor: false },
+  { windowManager: 'xfwm4', compositor: true },
+] as const)('behind the person, under $windowManager', (options) => {
+  const { desktop, driver, find, windowOf, post } = useDriver(options);
+
+  describe.each(toolkits)('%s', (toolkit) => {
+    let probe: Probe;
+    beforeAll(async () => {
+      probe = await launchProbe(desktop, toolkit);
+    });
+    afterAll(() => probe.quit());
+    beforeEach(async () => {
+      await desktop.cover();
+      await probe.forget();
+    });
+    afterEach(() => desktop.expectUndisturbed());
+
+    async function expectTyped(text: string) {
+      const keymap = await desktop.run('xkbcomp', '-w', 0, desktop.env.DISPLAY!, '-');
+      await post(probe, [
+        ...click(await probe.pointOf('field')),
+        ...press('a', 'control'),
+        ...press('backspace'),
+      ]);
+      await expect.poll(probe.text).toBe('');
+      await post(probe, [{ type: 'text', text }]);
+      await expect.poll(probe.text, { timeout: 60_000 }).toBe(text);
+      const keys = (source: string) =>
+        source.slice(source.indexOf('xkb_symbols'), source.indexOf('xkb_geometry'));
+      expect(keys(await desktop.run('xkbcomp', '-w', 0, desktop.env.DISPLAY!, '-'))).toBe(keys(keymap));
+    }
+
+    test('is recognized', async () => {
+      expect(await driver.traits(await windowOf(probe))).toMatchObject({ toolkit });
+    });
+
+    test('takes a button press', async () => {
+      await post(probe, click(await probe.pointOf('press')));
+      await expect.poll(probe.events).toEqual(['press']);
+    });
+
+    test('tells two clicks from a double click and a right click', async () => {
+      const point = await probe.pointOf('canvas');
+      await post(probe, [
+        ...click(point),
+        ...click(point),
+        ...click(point, 'left', 2),
+        ...click(point, 'right'),
+      ]);
+      await expect.poll(probe.events).toEqual(['click', 'click', 'double', 'right']);
+    });
+
+    test('takes a drag', async () => {
+      await post(probe, drag(await probe.pointOf('canvas'), { x: 80, y: 40 }));
+      await expect.poll(probe.events).toEqual(['click', 'drag 80,40']);
+    });
+
+    test('takes the wheel', async () => {
+      await post(probe, [
+        { type: 'wheel', point: await probe.pointOf('canvas'), dx: 0, dy: 1, ...nothingHeld },
+      ]);
+      await expect.poll(probe.events).toEqual(['wheel down']);
+    });
+
+    test('takes a chord', async () => {
+      await post(probe, press('k', 'control'));
+      await expect.poll(probe.events).toEqual(['chord']);
+    });
+
+    test.each(['fr', 'de', 'ru', 'us'])(
+      'takes any text under the %s layout, which stays as it was',
+      async (layout) => {
+        await desktop.run('setxkbmap', layout);
+        await expectTyped(foreignText);
+      },
+    );
+
+    test('takes 5,000 characters in order', () =>
+      expectTyped(
+        Array.from(
+          { length: 1000 },
+          (_, index) => `${String.fromCodePoint(0x4e00 + (index % 90))}Aя${index % 10} `,
+        ).join(''),
+      ));
+
+    test('has a menu that can be used while the person keeps the keyboard', async () => {
+      const window = await windowOf(probe);
+      await driver.sendInput(window, 'app_post', [
+        { type: 'focus', on: true },
+        ...click(await probe.pointOf('choose')),
+      ]);
+      const menu = await find(({ kind, owner }) => kind === 'popup' && owner === probe.id);
+      await driver.sendInput(window, 'app_post', [{ type: 'focus', on: false }]);
+      await desktop.expectUndisturbed();
+      await post(menu, click(center(menu.frame)));
+      await expect.poll(probe.events).toEqual(['picked']);
+      await expect.poll(async () => (await driver.scene()).windows).not.toContainEqual(menu);
+    });
+  });
+});
