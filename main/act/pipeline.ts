@@ -1,6 +1,7 @@
 import { Failure, isFailure } from '../base/failure.ts';
 import { sameSize } from '../base/geometry.ts';
 import { quoteCut } from '../base/quote.ts';
+import type { Traits } from '../desktop/input.ts';
 import { requireShown } from '../observe/availability.ts';
 import { requireApp } from '../observe/app-access.ts';
 import { baselineOf, changeList, setBaseline } from '../observe/change-list.ts';
@@ -40,6 +41,8 @@ export interface Action {
   method?: string;
   /** It is about the window itself, which need not be on screen. */
   anyVisibility?: boolean;
+  /** Hides routes that the call has ruled out. */
+  traits?: Partial<Traits>;
   run(stage: Stage): Promise<Done>;
 }
 
@@ -99,7 +102,7 @@ async function openStage(call: Call, args: ActionArgs, found: Place, action: Act
     }
   }
   const [traits] = await Promise.all([place.desk.desktop.traits(place.window), trackerOf(place).ready]);
-  return new Stage(call, place, traits, args.force);
+  return new Stage(call, place, { ...traits, ...action.traits }, args.force);
 }
 
 /** The input was delivered, whatever the app has done since. */

@@ -61,8 +61,9 @@ export async function scrollBy(
     (await readTree(stage.place, window, 'visible', scroller.node.handle)).root ?? scroller.node;
   const action = `scroll_${axis === 'y' ? (pages < 0 ? 'up' : 'down') : pages < 0 ? 'left' : 'right'}`;
   const wheelRoute = routeFor(stage, 'wheel', method);
-  const hasAction = method !== 'global' && scroller.node.actions.includes(action);
-  const bar = method === 'global' ? undefined : scrollbarIn(content, axis);
+  const wheelOnly = method === 'global' || method === 'app_post';
+  const hasAction = !wheelOnly && scroller.node.actions.includes(action);
+  const bar = wheelOnly ? undefined : scrollbarIn(content, axis);
 
   const byActions = async (): Promise<void> => {
     for (let page = 0; page < Math.max(1, Math.round(Math.abs(pages))); page++) {

@@ -1,20 +1,27 @@
 import { version } from '../base/version.ts';
+import type { Check } from '../desktop/port.ts';
 import { riskPaths } from '../safety/risk-paths.ts';
-import type { Call } from '../session/call.ts';
+import type { Call, Host } from '../session/call.ts';
+
+/** The desktop's checks, then whatever is wrong with Offhand's own files. */
+export async function checksOf({ desk, settings, latch, log }: Host): Promise<Check[]> {
+  const problems = [...settings.problems, ...latch.problems, ...log.problems];
+  const warnings = problems.map((detail): Check => ({ name: 'Files', status: 'warning', detail }));
+  return [...(await desk.desktop.checks()), ...warnings];
+}
 
 export async function diagnose({ host, session }: Call): Promise<string> {
-  const { desk, latch, log, settings } = host;
+  const { desk, latch, settings } = host;
   const { appAccess, toolGroups, windowRecovery, skyClick, realPointer } = settings.current;
   const state = latch.stopped
     ? 'stopped by the person'
     : session.stopped
       ? 'stopped by this connection'
       : 'running';
-  const checks = await desk.desktop.checks();
+  const checks = await checksOf(host);
   return [
     `Offhand ${version} on ${desk.desktop.platform}${desk.kind === 'private' ? ', on a private desktop' : ''}: ${state}`,
     ...checks.map(({ name, status, detail }) => `${status}: ${name}: ${detail}`),
-    ...[...settings.problems, ...latch.problems, ...log.problems].map((problem) => `warning: ${problem}`),
     `App access: ${appAccess}`,
     `${riskPaths.windowRecovery.menuItem}: ${windowRecovery}`,
     `${riskPaths.skyClick.menuItem}: ${skyClick}`,

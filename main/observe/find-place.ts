@@ -104,7 +104,12 @@ function impliedWindow(
   return { desk, windowId: hit.id, gone: new Failure('stale_frame', closed) };
 }
 
-async function candidates(call: Call, desk: Desk, scene: Scene, name: string | undefined): Promise<App[]> {
+export async function candidates(
+  call: Call,
+  desk: Desk,
+  scene: Scene,
+  name: string | undefined,
+): Promise<App[]> {
   const named =
     name === undefined || (name === '' && desk.name !== undefined)
       ? scene.apps

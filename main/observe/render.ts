@@ -8,7 +8,7 @@ import { identityOf, is } from './roles.ts';
 export const defaultTextLimit = 500;
 
 // prettier-ignore
-const shownStates: State[] = [
+export const shownStates: State[] = [
   'checked', 'mixed', 'pressed', 'selected', 'expanded', 'disabled', 'required', 'invalid', 'busy', 'password',
   'offscreen', 'hidden',
 ];

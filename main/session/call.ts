@@ -64,6 +64,8 @@ export interface Reply {
   receipt: Receipt;
   text: string;
   images?: Image[];
+  /** What a contract that answers in JSON adds to the text. */
+  fields?: Record<string, unknown>;
   /** An error although its outcome is not, such as a wait that was not satisfied. */
   unsatisfied?: boolean;
 }

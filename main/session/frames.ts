@@ -20,6 +20,7 @@ export interface Frame extends Framing {
   id: string;
   sha256: string;
   takenAt: number;
+  spent: boolean;
 }
 
 /** One client's recent images, without their pixels. */
@@ -34,7 +35,7 @@ export class Frames {
   }
 
   add(framing: Framing, sha256: string): Frame {
-    const frame = { ...framing, id: `f${this.next++}`, sha256, takenAt: Date.now() };
+    const frame = { ...framing, id: `f${this.next++}`, sha256, takenAt: Date.now(), spent: false };
     this.#byId.set(frame.id, frame);
     if (frame.windowId !== undefined) this.#latestOfWindow.set(keyOn(frame.desk, frame.windowId), frame);
     this.latest = frame;
@@ -44,7 +45,18 @@ export class Frames {
   get(id: string): Frame {
     const frame = this.#byId.get(id);
     if (!frame) throw staleFrame(`Frame ${id} is unknown or no longer kept.`);
+    if (frame.spent) throw staleFrame(`Frame ${id} was spent by an action.`);
     return unexpired(frame);
+  }
+
+  kept(id = ''): Frame | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** Only the ZCode tools give a frame to a single action. */
+  spend(id?: string): void {
+    const frame = this.kept(id);
+    if (frame) frame.spent = true;
   }
 
   latestOf(desk: Desk, windowId: number): Frame | undefined {

@@ -20,6 +20,8 @@ export interface StoredState {
   snapshot: Snapshot;
   /** The search that it was read for, which paging repeats. */
   query?: string;
+  /** The image that was taken with it, where an action spends both. */
+  frameId?: string;
   takenAt: number;
   spent: boolean;
 }

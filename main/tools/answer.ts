@@ -8,6 +8,7 @@ import { findTool } from './catalog.ts';
 import type { CallRequest, Profile, ToolResult } from './engine-port.ts';
 import { execute } from './execute.ts';
 import { requireTool } from './tool.ts';
+import { zcodeResult } from './zcode/result.ts';
 
 /** Answers one request of one client. */
 export async function answer(
@@ -42,7 +43,8 @@ export async function answer(
       return requireTool(host, tool, request.name).prepare(request.args);
     });
   try {
-    return resultOf(session, await (tool?.effect === 'control' ? run() : personWatchOf(host).during(run)));
+    const reply = await (tool?.effect === 'control' ? run() : personWatchOf(host).during(run));
+    return profile === 'zcode' ? zcodeResult(session, tool, reply) : resultOf(session, reply);
   } finally {
     session.running.delete(controller.signal);
     request.signal.removeEventListener('abort', cancel);

@@ -9,7 +9,7 @@ import { observed } from '../session/call.ts';
 import { actionParameters, app, coordinate, milliseconds, windowParameters } from './parameters.ts';
 import { defineTool, invalid } from './tool.ts';
 
-const word = z
+export const word = z
   .string()
   .max(8_000)
   .refine((text) => !text.includes('\0'), 'holds a NUL character');

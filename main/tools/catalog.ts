@@ -8,6 +8,7 @@ import { pointerTools } from './pointer.ts';
 import { readingTools } from './reading.ts';
 import { timelineTool } from './timeline.ts';
 import type { Tool } from './tool.ts';
+import { zcodeTools } from './zcode/index.ts';
 
 /** Everything that can be a step of a batch. */
 const steps: Tool[] = [
@@ -21,7 +22,7 @@ const steps: Tool[] = [
 
 export const catalog: Record<Profile, Tool[]> = {
   offhand: [...steps, batchTool(steps), ...controlTools],
-  zcode: [],
+  zcode: zcodeTools,
 };
 
 export function findTool(profile: Profile, name: string): Tool | undefined {

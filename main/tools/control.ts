@@ -1,8 +1,15 @@
 import { z } from 'zod';
 import { diagnose } from '../observe/diagnosis.ts';
-import { observed } from '../session/call.ts';
+import { observed, type Call, type Reply } from '../session/call.ts';
 import { clientStop } from './execute.ts';
 import { defineTool } from './tool.ts';
+
+export function stopConnection({ session, trace }: Call, reason?: string | null): Reply {
+  trace.summary = reason ? `stop: ${reason}` : 'stop';
+  session.stopped = true;
+  session.halt(clientStop());
+  return observed('closed: this connection is stopped', { outcome: 'closed', effect: 'applied' });
+}
 
 export const controlTools = [
   defineTool({
@@ -10,12 +17,7 @@ export const controlTools = [
     description: "Cancel this connection's work and refuse its further calls, for good.",
     effect: 'control',
     input: { reason: z.string().max(500).optional() },
-    run({ session, trace }, { reason }) {
-      trace.summary = reason ? `stop: ${reason}` : 'stop';
-      session.stopped = true;
-      session.halt(clientStop());
-      return observed('closed: this connection is stopped', { outcome: 'closed', effect: 'applied' });
-    },
+    run: (call, { reason }) => stopConnection(call, reason),
   }),
   defineTool({
     name: 'end_turn',
