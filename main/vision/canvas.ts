@@ -1,4 +1,5 @@
-import { createCanvas, ImageData } from '@napi-rs/canvas';
+import { createCanvas, ImageData, loadImage } from '@napi-rs/canvas';
+import type { Rect, Size } from '../base/geometry.ts';
 import type { Raster } from './raster.ts';
 
 function toRgba({ pixels }: Raster): Uint8ClampedArray {
@@ -16,4 +17,13 @@ export function encodeJpeg(raster: Raster, maxBytes: number): Buffer {
     if (data.length <= maxBytes) return data;
   }
   return canvas.encodeSync('jpeg', 20);
+}
+
+/** The RGBA pixels of the part of an encoded image that `partOf` picks. */
+export async function decodePart(encoded: Uint8Array, partOf: (size: Size) => Rect): Promise<ImageData> {
+  const image = await loadImage(encoded);
+  const { x, y, width, height } = partOf({ width: image.width, height: image.height });
+  const context = createCanvas(width, height).getContext('2d');
+  context.drawImage(image, -x, -y);
+  return context.getImageData(0, 0, width, height);
 }

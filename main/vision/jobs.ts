@@ -1,9 +1,10 @@
+import { decode } from './decode.ts';
 import { fingerprint } from './fingerprint.ts';
 import { render } from './render.ts';
 import { segment } from './segment.ts';
 import { printSheet } from './sheet.ts';
 
-const table = { render, fingerprint, segment, printSheet };
+const table = { decode, render, fingerprint, segment, printSheet };
 
 export type JobName = keyof typeof table;
 export type JobInput<Name extends JobName> = Parameters<(typeof table)[Name]>[0];

@@ -49,6 +49,11 @@ export class Vision {
     return { boxes, phrases: phrases.map(({ box }, place) => ({ box, text: texts[place] ?? '' })) };
   }
 
+  /** The part `area` of an encoded image that shows `whole`. */
+  decode(image: Uint8Array, whole: Rect, area: Rect): Promise<Bitmap> {
+    return this.#thread.run('decode', { image, whole, area }, []);
+  }
+
   close(): Promise<void> {
     return this.#thread.close();
   }
