@@ -114,7 +114,7 @@ export function guardFocus(
   scene: Scene,
   suspect: Suspect,
 ): () => Promise<void> {
-  if (desk.kind === 'sandbox' || desk.kind === 'pages') return () => Promise.resolve();
+  if (desk.kind === 'sandbox') return () => Promise.resolve();
   return guards(desk).watch(session, scene, suspect);
 }
 

@@ -18,6 +18,7 @@ import { noteKeyWindow } from './key-window.ts';
 import { inTurn } from './queue.ts';
 import { requireRealInput } from './real-input.ts';
 import { settle, type Sent, type Settled } from './settle.ts';
+import { shieldPerson } from './shield.ts';
 import { Stage } from './stage.ts';
 
 export interface ActionArgs extends Address {
@@ -56,14 +57,17 @@ export async function act(call: Call, args: ActionArgs, action: Action): Promise
   if (action.method === 'sky_click') takesRiskPath(call.host.settings.current, 'skyClick', true);
   const lane = action.method === 'global' || desk.kind === 'sandbox' ? 'desktop' : app.pid;
 
-  return inTurn(desk, lane, call.signal, async () => {
+  return inTurn(desk.shownIn ?? desk, lane, call.signal, async () => {
     const stage = await openStage(call, args, found, action);
     const suspect = {
       key: app.pid,
       owns: ({ pid }: { pid: number }): boolean => pid === app.pid,
       lingerMs: dialogLingerMs,
     };
-    const endGuard = guardFocus(call.session, desk, stage.place.scene, suspect);
+    const endGuard =
+      desk.kind === 'pages'
+        ? await shieldPerson(call, desk, stage.place.window)
+        : guardFocus(call.session, desk, stage.place.scene, suspect);
     let place: Place | undefined;
     let keepsFocus = false;
     try {

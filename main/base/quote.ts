@@ -1,12 +1,17 @@
 /** Line separators and direction overrides that JSON leaves alone. */
 const misleading = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-/** Screen text as one JSON string, so that it can never pass for a row or a receipt. */
-export function quote(text: string): string {
-  return JSON.stringify(text).replace(
+/** JSON with those escaped too. */
+export function defuse(json: string): string {
+  return json.replace(
     misleading,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+}
+
+/** Screen text as one JSON string, so that it can never pass for a row or a receipt. */
+export function quote(text: string): string {
+  return defuse(JSON.stringify(text));
 }
 
 /** Quotes at most `limit` characters and counts the rest. */

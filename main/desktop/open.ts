@@ -1,3 +1,4 @@
+import type { PrivateDesktop, PrivateDesktopOptions } from './linux/private-desktop.ts';
 import type { Desktop } from './port.ts';
 
 export interface OpenDesktop {
@@ -13,27 +14,35 @@ async function openPersonsDesktop(env: NodeJS.ProcessEnv): Promise<Desktop | und
   return env.DISPLAY ? (await import('./linux/index.ts')).openLinuxDesktop(env) : undefined;
 }
 
+/** A private desktop with its driver, and the environment for programs that are to run on it. */
+export async function openPrivateDesktop(
+  options: PrivateDesktopOptions,
+): Promise<PrivateDesktop & { desktop: Desktop }> {
+  const [{ startPrivateDesktop }, { openLinuxDesktop }] = await Promise.all([
+    import('./linux/private-desktop.ts'),
+    import('./linux/index.ts'),
+  ]);
+  const { env, close } = await startPrivateDesktop(options);
+  try {
+    const desktop = await openLinuxDesktop(env);
+    return { desktop, env, close: () => desktop.close().finally(close) };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
 /** The given desktop, else the person's, else a private one that ends with it. */
 export async function openDesktop(env: NodeJS.ProcessEnv, given?: Desktop): Promise<OpenDesktop> {
   const persons = given ?? (await openPersonsDesktop(env));
   if (persons) return { desktop: persons, close: () => persons.close() };
 
-  const [{ startPrivateDesktop }, { openLinuxDesktop }] = await Promise.all([
-    import('./linux/private-desktop.ts'),
-    import('./linux/index.ts'),
-  ]);
-  const session = await startPrivateDesktop({ env });
-  try {
-    const desktop = await openLinuxDesktop(session.env);
-    const privateDesktop = Object.fromEntries(
-      ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'ACCESSIBILITY_ENABLED'].flatMap((name) => {
-        const value = session.env[name];
-        return value ? [[name, value]] : [];
-      }),
-    );
-    return { desktop, privateDesktop, close: () => desktop.close().finally(() => session.close()) };
-  } catch (error) {
-    await session.close();
-    throw error;
-  }
+  const { desktop, close, env: own } = await openPrivateDesktop({ env });
+  const privateDesktop = Object.fromEntries(
+    ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'ACCESSIBILITY_ENABLED'].flatMap((name) => {
+      const value = own[name];
+      return value ? [[name, value]] : [];
+    }),
+  );
+  return { desktop, privateDesktop, close };
 }

@@ -77,6 +77,18 @@ export async function findPlace(call: Call, address: Address): Promise<Place> {
   return call.trace.place;
 }
 
+/** The one running app that a call means, however many windows it has. Access is not checked. */
+export async function findApp(
+  call: Call,
+  address: Address & { app: string },
+): Promise<{ desk: Desk; app: App }> {
+  const { desk, name } = splitAddress(call, address.app);
+  const [app, another] = await candidates(call, desk, await sceneOf(desk), name);
+  if (!app || another || address.window_id !== undefined) return findPlace(call, address);
+  call.trace.app = app.name;
+  return { desk, app };
+}
+
 /** The window that an index, a state or a frame came from. */
 function impliedWindow(
   { session }: Call,

@@ -14,6 +14,8 @@ export interface Desk {
   /** The prefix in `<name>/<app>`. The host's own desktop has none. */
   readonly name?: string;
   readonly desktop: Desktop;
+  /** For pages: the desktop that shows the browser's windows. A headless browser has none. */
+  readonly shownIn?: Desk;
 }
 
 /** The window that a call works in, and the desktop around it at that moment. */

@@ -1,5 +1,7 @@
+import { apartTools } from './apart.ts';
 import { appTools } from './apps.ts';
 import { batchTool } from './batch.ts';
+import { browserTool } from './browser.ts';
 import { controlTools } from './control.ts';
 import { widgetTools } from './widgets.ts';
 import type { Profile } from './engine-port.ts';
@@ -18,6 +20,8 @@ const steps: Tool[] = [
   ...keyboardTools,
   ...widgetTools,
   timelineTool,
+  ...apartTools,
+  browserTool,
 ];
 
 export const catalog: Record<Profile, Tool[]> = {

@@ -16,6 +16,8 @@ export interface PrivateDesktopOptions {
   height?: number;
   windowManager?: 'openbox' | 'xfwm4';
   compositor?: boolean;
+  /** A home of its own, with empty settings, so that no app there hands over to one that the person runs. */
+  home?: string;
   /** The environment to build on. */
   env?: NodeJS.ProcessEnv;
 }
@@ -77,6 +79,14 @@ function environment(base: NodeJS.ProcessEnv, folder: string): NodeJS.ProcessEnv
   };
 }
 
+function ownHome(home: string, folder: string): NodeJS.ProcessEnv {
+  const kinds = ['config', 'cache', 'data', 'state'];
+  return {
+    HOME: home,
+    ...Object.fromEntries(kinds.map((kind) => [`XDG_${kind.toUpperCase()}_HOME`, join(folder, kind)])),
+  };
+}
+
 function notStarted(what: string): Failure {
   return new Failure('desktop_unavailable', `${what} did not start. Run it in a terminal to see why.`);
 }
@@ -121,6 +131,7 @@ export async function startPrivateDesktop({
   height = 800,
   windowManager = 'openbox',
   compositor = false,
+  home,
   env: base = process.env,
 }: PrivateDesktopOptions = {}): Promise<PrivateDesktop> {
   const needed: Program[] = ['server', 'sessionBus', 'accessibilityBus', windowManager];
@@ -129,7 +140,11 @@ export async function startPrivateDesktop({
   const folder = await mkdtemp(join(tmpdir(), 'offhand-desktop-'));
   const processList = join(folder, 'processes');
   const close = startWatchdog(processList, folder);
-  const env = { ...environment(base, folder), [processListVariable]: processList };
+  const env = {
+    ...environment(base, folder),
+    ...(home && ownHome(home, folder)),
+    [processListVariable]: processList,
+  };
   try {
     const authority = join(folder, 'Xauthority');
     await mkdir(join(folder, 'tmp'));
