@@ -39,7 +39,3 @@ export function choose(choices: RawNode[], label: string, where: string): RawNod
   );
 }
 
-/** The nearest nodes with one of the roles, looking through whatever wraps them. */
-export function nearestWith(roles: Set<string>, parent: RawNode): RawNode[] {
-  return parent.children.flatMap((child) => (roles.has(child.role) ? child : nearestWith(roles, child)));
-}

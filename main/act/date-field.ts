@@ -1,7 +1,6 @@
 import { Failure } from '../base/failure.ts';
-import type { RawNode } from '../desktop/tree.ts';
+import type { DatePart, DateUnit } from '../observe/date-parts.ts';
 import { inspect } from '../observe/element.ts';
-import { nearestWith } from './choices.ts';
 import { cannotFocus, giveFocus } from './field.ts';
 import { endLoan } from './focus-loan.ts';
 import type { Done } from './pipeline.ts';
@@ -11,33 +10,8 @@ import type { Stage } from './stage.ts';
 import { announce, spotOf, type Target } from './target.ts';
 import { postText } from './typing.ts';
 
-type Unit = 'year' | 'month' | 'day' | 'hour' | 'hour12' | 'minute' | 'second' | 'half';
-
-export interface DatePart {
-  node: RawNode;
-  unit: Unit;
-}
-
 const iso =
   /^(?:(?<year>\d{4})-(?<month>\d\d)(?:-(?<day>\d\d))?)?[T ]?(?:(?<hour>\d\d):(?<minute>\d\d)(?::(?<second>\d\d))?)?$/;
-
-/** The spin buttons of a web date or time field. Their ranges tell them apart in any language and order. */
-export function dateParts(field: RawNode): DatePart[] | undefined {
-  const spinners = nearestWith(new Set(['spinbutton']), field);
-  const tops = spinners.map(({ range }) => range?.max ?? 0);
-  if (spinners.length < 2 || spinners.length > 7) return undefined;
-  const unitOf = (top: number, position: number): Unit | undefined => {
-    if (top > 1_000) return 'year';
-    if (top === 59) return tops[position - 1] === 59 ? 'second' : 'minute';
-    if (top === 12) return tops[position + 1] === 59 ? 'hour12' : 'month';
-    return ({ 31: 'day', 23: 'hour', 2: 'half' } as const)[top];
-  };
-  const parts = spinners.flatMap((node, position) => {
-    const unit = unitOf(tops[position] ?? 0, position);
-    return unit ? { node, unit } : [];
-  });
-  return parts.length === spinners.length ? parts : undefined;
-}
 
 export async function setDate(
   stage: Stage,
@@ -48,7 +22,7 @@ export async function setDate(
   const { window, label } = control;
   const given = iso.exec(value.trim())?.groups ?? {};
   const hour = Number(given.hour);
-  const numbers: Record<Unit, number> = {
+  const numbers: Record<DateUnit, number> = {
     year: Number(given.year),
     month: Number(given.month),
     day: Number(given.day),

@@ -1,5 +1,6 @@
 import { isFailure } from '../base/failure.ts';
-import { viewOf, type Element } from '../observe/element.ts';
+import { pause } from '../base/waiting.ts';
+import type { Element } from '../observe/element.ts';
 import type { Place } from '../observe/place.ts';
 import { is, isTextField } from '../observe/roles.ts';
 import { readTree } from '../observe/snapshot.ts';
@@ -8,65 +9,71 @@ import { trackerOf } from '../observe/tracker.ts';
 import type { Call } from '../session/call.ts';
 import { endLoan } from './focus-loan.ts';
 import { inTurn } from './queue.ts';
-import { nearestScroller, scrollingEnds } from './scroll.ts';
-import { scrollbarIn, scrollBy, type Scrollbar } from './scrolling.ts';
+import { nearestScroller } from './scroll.ts';
+import { scrollbarIn, scrollBy, scrollingEnds, type Scrollbar } from './scrolling.ts';
 import { Stage } from './stage.ts';
 
 /** Less than a page, so that neighbouring views overlap and can be joined. */
 const stride = 0.8;
 const budgetMs = 35_000;
 const movesWithinMs = 400;
+const returnRounds = 4;
+const collections = new Set(['list', 'listbox', 'table', 'grid', 'tree', 'feed', 'log']);
 
 interface View {
+  /** Every line that the scroller holds at this position, in view or not. */
   texts: string[];
-  /** Where its lines are, which tells one scroll position from another. */
-  layout: string;
+  /** The lines in view, and how far below the scroller's top each is. */
+  shown: { text: string; y: number }[];
   bar?: Scrollbar;
+}
+
+export interface Leafed {
+  lines: string[];
+  cut: boolean;
 }
 
 /** Joins two overlapping runs of lines without repeating the overlap. */
 export function joinOverlap(earlier: string[], later: string[]): string[] {
   for (let length = Math.min(earlier.length, later.length); length > 0; length--) {
-    const tail = earlier.slice(-length);
-    if (tail.every((line, position) => line === later[position])) return [...earlier, ...later.slice(length)];
+    const start = earlier.length - length;
+    if (later.slice(0, length).every((line, position) => line === earlier[start + position])) {
+      return [...earlier, ...later.slice(length)];
+    }
   }
   return [...earlier, ...later];
+}
+
+/** Successive views as one text. Lines that stay at the top or the bottom of every view stand once. */
+export function joinViews(views: string[][]): string[] {
+  const [first = []] = views;
+  const stuck = (at: (view: string[], depth: number) => string | undefined): number =>
+    Math.max(0, first.findIndex((_, depth) => views.some((view) => at(view, depth) !== at(first, depth))));
+  const head = views.length > 2 ? stuck((view, depth) => view[depth]) : 0;
+  const foot = views.length > 2 ? stuck((view, depth) => view.at(-1 - depth)) : 0;
+  const moving = views.map((view) => view.slice(head, view.length - foot)).reduce(joinOverlap, []);
+  return [...first.slice(0, head), ...moving, ...first.slice(first.length - foot)];
 }
 
 /**
  * Reads a list that keeps only the rows near its view, by scrolling through it and back.
  * Gives nothing where the tree already held everything.
  */
-export async function readByScrolling(
-  call: Call,
-  place: Place,
-  subject: Element,
-  known: TextLine[],
-): Promise<{ lines: string[]; cut: boolean } | undefined> {
+export async function readByScrolling(call: Call, place: Place, subject: Element, known: TextLine[]): Promise<Leafed | undefined> {
   const beyond = known.filter(({ node }) => is(node, 'offscreen')).length;
-  const holdsAll =
-    beyond > 3 * (known.length - beyond) ||
-    known.some(({ node }) => isTextField(node) && is(node, 'multiline'));
-  const scroller = holdsAll ? undefined : await nearestScroller(place, subject, 'y');
-  const itsOwn =
-    scroller &&
-    [subject.node, ...subject.ancestors.slice(0, 2)].includes(scroller.node) &&
-    (scroller.node === subject.node ||
-      !viewOf(place, subject) ||
-      /list|table|grid|tree/.test(subject.node.role));
-  if (!scroller || !itsOwn) return undefined;
+  const holdsAll = beyond > 3 * (known.length - beyond) || known.some(({ node }) => isTextField(node) && is(node, 'multiline'));
+  const scrolls = is(subject.node, 'scrollable') || collections.has(subject.node.role);
+  const scroller = scrolls && !holdsAll ? await nearestScroller(place, subject, 'y') : undefined;
+  if (!scroller) return undefined;
 
   return inTurn(place.desk, place.app.pid, call.signal, async () => {
     const [traits] = await Promise.all([place.desk.desktop.traits(place.window), trackerOf(place).ready]);
     const stage = new Stage(call, place, traits);
     try {
-      const read = await stage.prepare(() => new Leafing(stage, scroller).readAll());
-      const had = new Set(known.map(({ text }) => text));
-      return read.lines.every((line) => had.has(line)) ? undefined : read;
+      return await stage.prepare(() => new Leafing(stage, subject, scroller).readAll());
     } catch (error) {
-      if (isFailure(error, 'background_unavailable'))
-        return { lines: known.map(({ text }) => text), cut: beyond > 0 };
-      throw error;
+      if (!isFailure(error, 'background_unavailable')) throw error;
+      return { lines: known.map(({ text }) => text), cut: beyond > 0 };
     } finally {
       await stage.release();
       void endLoan(place.desk, place.app.pid);
@@ -76,88 +83,84 @@ export async function readByScrolling(
 
 class Leafing {
   readonly #stage: Stage;
+  readonly #subject: Element;
   readonly #scroller: Element;
   readonly #deadline = performance.now() + budgetMs;
 
-  constructor(stage: Stage, scroller: Element) {
+  constructor(stage: Stage, subject: Element, scroller: Element) {
     this.#stage = stage;
+    this.#subject = subject;
     this.#scroller = scroller;
   }
 
-  async readAll(): Promise<{ lines: string[]; cut: boolean }> {
+  async readAll(): Promise<Leafed> {
     const start = await this.#look();
     const above = await this.#leaf(start, -stride);
-    const top = above.at(-1) ?? start;
-    const below = await this.#leaf(top, stride);
-    await this.#returnTo(start, below.at(-1) ?? top, below.length, above.length);
-
-    const views = [top, ...below].map(({ texts }) => texts);
-    // A header that stays in place opens every view, and would hide the overlap.
-    const [first = [], second] = views;
-    const stuck =
-      second && views.length > 2
-        ? first.findIndex((line, position) => views.some((view) => view[position] !== line))
-        : 0;
-    const header = first.slice(0, Math.max(0, stuck));
-    const lines = views.map((view) => view.slice(header.length)).reduce(joinOverlap);
-    return { lines: [...header, ...lines], cut: performance.now() > this.#deadline };
+    const below = await this.#leaf(start, stride, above.at(-1));
+    const views = above.length > 0 ? [...above.slice(-1), ...below] : [start, ...below];
+    const lines = joinViews(views.map(({ texts }) => texts).filter((texts, at) => !same(texts, views[at - 1]?.texts)));
+    const cut = performance.now() > this.#deadline;
+    if (above.length + below.length > 0) await this.#returnTo(start, lines);
+    return { lines, cut };
   }
 
-  /** Each view after `from`, until the scroller goes no further. */
-  async #leaf(from: View, pages: number): Promise<View[]> {
+  /** Each further view, until the scroller goes no further. */
+  async #leaf(start: View, pages: number, from = start): Promise<View[]> {
     const views: View[] = [];
-    for (let view: View | undefined = from; performance.now() < this.#deadline;) {
+    for (let view: View | undefined = from; performance.now() < this.#deadline; views.push(view)) {
       this.#stage.call.progress(`Read ${views.length} pages`);
       view = await this.#move(view, pages);
       if (!view) break;
-      views.push(view);
     }
     return views;
   }
 
   async #move(from: View, pages: number): Promise<View | undefined> {
-    const { place, call } = this.#stage;
+    const { place, call, traits } = this.#stage;
     if (from.bar && from.bar.value === (pages < 0 ? from.bar.min : from.bar.max)) return undefined;
     await scrollBy(this.#stage, this.#scroller, { axis: 'y', pages });
-    let last = from;
-    return trackerOf(place)
-      .until(movesWithinMs, call.signal, async () => {
-        await scrollingEnds(this.#stage);
-        const previous = last;
-        last = await this.#look();
-        return last.layout !== from.layout && (last.bar || last.layout === previous.layout)
-          ? last
-          : undefined;
-      })
-      .then((rested) => rested ?? (last.layout === from.layout ? undefined : last));
+    await scrollingEnds(this.#stage);
+    let view = from;
+    // New rows are what to wait for. Without any, a change of place shows that there is further to go.
+    await trackerOf(place).until(movesWithinMs + (traits.geometryLagMs ?? 0), call.signal, async () => {
+      view = await this.#look();
+      return !same(view.texts, from.texts) || (!traits.geometryLagMs && !same(view.shown, from.shown)) || undefined;
+    });
+    return same(view.texts, from.texts) && same(view.shown, from.shown) ? undefined : view;
   }
 
-  /** By its scrollbar where it has one. Otherwise to the top, and down again until the view is the one at the start. */
-  async #returnTo(start: View, now: View, pagesDown: number, pagesUp: number): Promise<void> {
-    if (now.layout === start.layout) return;
-    if (start.bar) {
-      return this.#stage.perform(
-        { window: this.#scroller.window, node: start.bar.node },
-        { type: 'set_number', value: start.bar.value },
-      );
+  /** By its scrollbar where it has one. Otherwise by the line that was at the top, to within a notch of the wheel. */
+  async #returnTo({ bar, shown }: View, lines: string[]): Promise<void> {
+    const { window, node } = this.#scroller;
+    if (bar) return this.#stage.perform({ window, node: bar.node }, { type: 'set_number', value: bar.value });
+    const anchor = shown[Math.floor(shown.length / 2)];
+    for (let round = 0; anchor && round < returnRounds; round++) {
+      await scrollingEnds(this.#stage);
+      await pause(this.#stage.traits.geometryLagMs ?? 0, this.#stage.call.signal);
+      const now = (await this.#look()).shown;
+      const found = now.find(({ text }) => text === anchor.text);
+      const linesAway = lines.indexOf(anchor.text) - lines.indexOf(now[Math.floor(now.length / 2)]?.text ?? '');
+      const pages = found ? (found.y - anchor.y) / (node.frame?.height ?? 1) : linesAway / Math.max(1, now.length);
+      if (Math.abs(pages) < 0.02) return;
+      await scrollBy(this.#stage, this.#scroller, { axis: 'y', pages, nearest: true });
+      if (found) return scrollingEnds(this.#stage);
     }
-    let view = (await this.#move(now, -(pagesDown + 1))) ?? now;
-    for (let page = 1; page < pagesUp; page++) view = (await this.#move(view, stride)) ?? view;
-    // Less than a stride is left, so the first line of the start is in view until it has been passed.
-    const arrived = (): boolean =>
-      view.layout === start.layout || view.texts.indexOf(start.texts[0] ?? '') <= 0;
-    for (let notch = 0; pagesUp > 0 && notch < 20 && !arrived(); notch++)
-      view = (await this.#move(view, 0.01)) ?? view;
   }
 
   async #look(): Promise<View> {
     const { place } = this.#stage;
-    const { window, node } = this.#scroller;
-    const root = (await readTree(place, window, 'visible', node.handle)).root ?? node;
-    const lines = await linesOf(place, window, root);
-    const layout = JSON.stringify(
-      lines.map((line) => [line.text, (line.node.frame?.y ?? 0) - (root.frame?.y ?? 0)]),
-    );
-    return { texts: lines.map(({ text }) => text), layout, bar: scrollbarIn(root, 'y') };
+    const { window, node } = this.#subject;
+    const [content, port] = await Promise.all([
+      readTree(place, window, 'all', node.handle),
+      readTree(place, window, 'visible', this.#scroller.node.handle),
+    ]);
+    const lines = await linesOf(place, window, content.root ?? node);
+    const top = port.root?.frame?.y ?? 0;
+    const shown = lines.flatMap(({ text, node }) => (node.frame && !is(node, 'offscreen') ? { text, y: node.frame.y - top } : []));
+    return { texts: lines.map(({ text }) => text), shown, bar: port.root && scrollbarIn(port.root, 'y') };
   }
+}
+
+function same(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
 }

@@ -78,11 +78,11 @@ async function byPaging(stage: Stage, start: Element): Promise<Element | undefin
 }
 
 /** The element once it has come into view or moved, and then stopped. */
-async function comeToRest({ place, call }: Stage, element: Element): Promise<Element> {
+async function comeToRest({ place, call, traits }: Stage, element: Element): Promise<Element> {
   const tracker = trackerOf(place);
   const where = ({ node }: Element): string => JSON.stringify(node.frame);
   let last = element;
-  await tracker.until(lagMs, call.signal, async () => {
+  await tracker.until(lagMs + (traits.geometryLagMs ?? 0), call.signal, async () => {
     const previous = last;
     last = await inspect(place, element.window, element.node.handle);
     const arrived = viewOf(place, last) !== undefined || where(last) !== where(element);

@@ -3,7 +3,7 @@ import { count } from '../base/quote.ts';
 import type { Modifier } from '../desktop/input.ts';
 import { inspect, viewOf, type Element } from '../observe/element.ts';
 import { is } from '../observe/roles.ts';
-import { flatten, recentSnapshot, rootsOf } from '../observe/snapshot.ts';
+import { flatten, readSnapshot, recentSnapshot, rootsOf } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import type { Place } from '../observe/place.ts';
 import type { Session } from '../session/session.ts';
@@ -11,7 +11,7 @@ import type { Snapshot } from '../session/states.ts';
 import { keyWindowOf } from './key-window.ts';
 import type { Done } from './pipeline.ts';
 import { noQuietRoute, routeFor } from './routes.ts';
-import { scrollbarIn, scrollBy, scrollersOf, turnWheel, type Travel } from './scrolling.ts';
+import { scrollbarIn, scrollBy, scrollersOf, scrollingEnds, turnWheel, type Travel } from './scrolling.ts';
 import type { Stage } from './stage.ts';
 import { aim, announce, hasTarget, wholePixel, type TargetArgs } from './target.ts';
 
@@ -53,13 +53,17 @@ export async function scroll(stage: Stage, args: ScrollArgs): Promise<Done> {
     );
   }
   await scrollingEnds(stage);
+  await geometryCatchesUp(stage);
   const before = stage.before && layoutOf(stage.before.snapshot);
   return { summary, verify: (after) => (layoutOf(after) === before ? undefined : 'applied') };
 }
 
-/** Scrolling is often animated, and announces nothing but repaints. */
-export async function scrollingEnds({ place, call }: Stage): Promise<void> {
-  await trackerOf(place).calms('any', 40, 600, call.signal);
+/** Frames from before or during the scroll would send the next click astray. */
+async function geometryCatchesUp({ place, call, traits, before }: Stage): Promise<void> {
+  if (!traits.geometryLagMs || !before) return;
+  const layout = async (): Promise<string> => layoutOf(await readSnapshot(place));
+  const outdated = call.trace.route === 'accessibility' ? layoutOf(before.snapshot) : await layout();
+  await trackerOf(place).until(traits.geometryLagMs, call.signal, async () => (await layout()) !== outdated || undefined);
 }
 
 /** Where everything is, since scrolling a little changes nothing else. */

@@ -6,6 +6,7 @@ import { viewOf, type Element } from '../observe/element.ts';
 import type { Spot } from '../observe/points.ts';
 import { is, valueRoles } from '../observe/roles.ts';
 import { flatten, readTree } from '../observe/snapshot.ts';
+import { trackerOf } from '../observe/tracker.ts';
 import { firstRoute, noQuietRoute, routeFor } from './routes.ts';
 import type { Stage } from './stage.ts';
 
@@ -13,6 +14,8 @@ export interface Travel {
   axis: 'x' | 'y';
   /** Positive is down or right. */
   pages: number;
+  /** The wheel turns by whole notches: as near as it can, rather than never too far. */
+  nearest?: boolean;
 }
 
 export interface Scrollbar {
@@ -124,11 +127,12 @@ function calmPoint(area: Rect, scroller: RawNode): Spot['point'] {
   return free ?? { x: Math.floor(x), y: Math.floor(y) };
 }
 
-export function notchesFor({ traits }: Stage, port: Rect, { axis, pages }: Travel): number {
+function notchesFor({ traits }: Stage, port: Rect, { axis, pages, nearest }: Travel): number {
   const side = axis === 'y' ? port.height : port.width;
   // GTK's rule, which is also a fair guess for toolkits that scroll by lines.
   const notch = traits.notchLength ?? side ** (2 / 3);
-  return Math.sign(pages) * Math.max(1, Math.floor((Math.abs(pages) * side) / notch));
+  const notches = (Math.abs(pages) * side) / notch;
+  return Math.sign(pages) * (nearest ? Math.round(notches) : Math.max(1, Math.floor(notches)));
 }
 
 export async function turnWheel(
@@ -149,3 +153,9 @@ export async function turnWheel(
     await stage.post(channel, (hands) => [travel.axis === 'y' ? hands.wheel(0, turn) : hands.wheel(turn, 0)]);
   }
 }
+
+/** Scrolling is often animated, and announces nothing but repaints. */
+export async function scrollingEnds({ place, call }: Stage): Promise<void> {
+  await trackerOf(place).calms('any', 40, 600, call.signal);
+}
+

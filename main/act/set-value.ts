@@ -1,20 +1,21 @@
 import { Failure } from '../base/failure.ts';
 import { quoteCut } from '../base/quote.ts';
 import type { RawNode } from '../desktop/tree.ts';
+import { dateParts } from '../observe/date-parts.ts';
 import { inspect, type Element } from '../observe/element.ts';
 import {
   cellRoles,
   identityOf,
   is,
   isTextField,
-  menuItemRoles,
+  menuItemRoles, nearestWith,
   rowRoles,
   toggleRoles,
 } from '../observe/roles.ts';
 import { readTree } from '../observe/snapshot.ts';
-import { choose, labelled, nearestWith } from './choices.ts';
+import { choose, labelled } from './choices.ts';
 import { sendClick } from './click.ts';
-import { dateParts, setDate } from './date-field.ts';
+import { setDate } from './date-field.ts';
 import { cannotFocus, giveFocus, innerField, textOf } from './field.ts';
 import { endLoan } from './focus-loan.ts';
 import type { Done } from './pipeline.ts';

@@ -33,7 +33,8 @@ const timing = {
   burstMs: 100,
   /** Chromium holds its tree's updates back for up to 150 ms. */
   patienceMs: 300,
-  dialogPatienceMs: 1_500,
+  /** For a dialog that was promised, and before saying that something had no effect. */
+  longPatienceMs: 1_500,
 };
 /** A window that never stops changing is reported as it is after this many more looks. */
 const afterthoughts = 2;
@@ -71,7 +72,7 @@ export async function settle(
       continue;
     }
     // A busy app holds up the first look, so patience counts from its end.
-    deadline ??= performance.now() + (awaited ? timing.dialogPatienceMs : timing.patienceMs);
+    deadline ??= performance.now() + (awaited || settled.effect === 'not-applied' ? timing.longPatienceMs : timing.patienceMs);
     const stirred = await tracker.changes(
       'structure',
       counts.structure,
@@ -100,7 +101,7 @@ async function look(stage: Stage, before: Snapshot, sent: Sent): Promise<Settled
     // An app that is quitting stops answering a moment before its window goes.
     const quitting = isFailure(error, 'window_unavailable', 'stale_element', 'app_not_found');
     const closes = async (): Promise<true | undefined> => !(await revisit(place)) || undefined;
-    if (quitting && (await trackerOf(place).until(timing.dialogPatienceMs, stage.call.signal, closes))) {
+    if (quitting && (await trackerOf(place).until(timing.longPatienceMs, stage.call.signal, closes))) {
       return { effect: 'applied', opened };
     }
     throw error;

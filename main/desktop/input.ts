@@ -71,5 +71,7 @@ export const Traits = z.object({
   postedShortcuts: z.boolean(),
   /** How far one notch of the wheel scrolls, where that is a fixed length. */
   notchLength: z.number().optional(),
+  /** How long the frames in its tree can trail what it shows, where it holds their updates back. */
+  geometryLagMs: z.number().optional(),
 });
 export type Traits = z.infer<typeof Traits>;

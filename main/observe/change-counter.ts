@@ -2,7 +2,7 @@ import { Emitter } from '../base/emitter.ts';
 import { pause } from '../base/waiting.ts';
 
 /** Not every change is announced, so a waiting call also looks unprompted. */
-const unpromptedLookMs = 250;
+const unpromptedLookMs = { first: 20, longest: 250 };
 /** A burst of events is worth one look, not one each. */
 const burstMs = 4;
 
@@ -54,14 +54,14 @@ export class ChangeCounter {
     look: () => Promise<T | undefined>,
   ): Promise<T | undefined> {
     const deadline = performance.now() + withinMs;
-    for (;;) {
+    for (let gap: number = unpromptedLookMs.first; ; gap = Math.min(gap * 1.5, unpromptedLookMs.longest)) {
       const [since, began] = [this.counts.any, performance.now()];
       const found = await look();
       const now = performance.now();
       if (found !== undefined || now >= deadline) return found;
-      await this.changes('any', since, Math.min(unpromptedLookMs, deadline - now), signal);
+      await this.changes('any', since, Math.min(gap, deadline - now), signal);
       // Rest as long as the look took, so that a window that never stops changing cannot take a whole core.
-      await pause(Math.min(Math.max(burstMs, now - began), unpromptedLookMs), signal);
+      await pause(Math.min(Math.max(burstMs, now - began), unpromptedLookMs.longest), signal);
     }
   }
 }

@@ -6,6 +6,7 @@ import { outlineOf } from './outline.ts';
 import { windowHeading } from './place.ts';
 import { describe, fitLines, indexFor, rowsOf, type Style } from './render.ts';
 import { search } from './search.ts';
+import { isLoading } from './snapshot.ts';
 
 export interface ListingOptions extends Style {
   query?: string;
@@ -43,6 +44,7 @@ export function listing(session: Session, state: StoredState, options: ListingOp
   const searchedInView = query !== undefined && state.query === undefined;
   const notes = [
     query !== undefined && rows.length === 0 && `Nothing matches ${quoteCut(query, 80)}.`,
+    isLoading(snapshot) && 'The page is still loading. wait_for can wait for it.',
     searchedInView && 'This state holds what was in view. Leave out state_id to search everything.',
     offset > 0 && offset >= rows.length && `There are only ${rows.length} lines.`,
     next < rows.length && `${rows.length - next} more lines: pass state_id "${state.id}" and offset ${next}.`,

@@ -1,4 +1,5 @@
 import type { RawNode, State } from '../desktop/tree.ts';
+import { dateParts } from './date-parts.ts';
 import { LocatorIndex, type Entry } from './locator-index.ts';
 import type { Locator, Query, RoleStates, Step, TextPattern } from './locator-syntax.ts';
 
@@ -24,6 +25,13 @@ const fields = new Set([
 const neverLabelled = new Set(['text', 'label', 'caption', 'heading', 'paragraph', 'document', 'window']);
 const properties = { placeholder: 'placeholder', title: 'description', test_id: 'testId' } as const;
 const roleStates = ['checked', 'disabled', 'selected', 'expanded', 'pressed'] as const satisfies State[];
+
+/** A date field is one field, though each of its parts repeats its label. */
+function fieldsAmong(entries: Entry[]): Entry[] {
+  const dates = entries.filter(({ node }) => dateParts(node));
+  const inDate = ({ position }: Entry): boolean => dates.some((date) => position > date.position && position < date.end);
+  return entries.filter((entry) => dates.includes(entry) || (fields.has(entry.node.role) && !inDate(entry)));
+}
 
 function hasRole({ role, states }: RawNode, wanted: string, wantedStates: RoleStates): boolean {
   if (role !== wanted && role !== alsoMatches.get(wanted)) return false;
@@ -109,7 +117,7 @@ class Matcher {
         const all = this.#once(step, () => this.#query(step));
         const found = current ? inside(all, current, { orSelf: step.type === 'text' }) : all;
         // A "Search" button beside a "Search" field is named by its own text, not by a label.
-        const labelled = step.type === 'label' ? found.filter(({ node }) => fields.has(node.role)) : [];
+        const labelled = step.type === 'label' ? fieldsAmong(found) : [];
         return labelled.length > 0 ? labelled : found;
       }
     }

@@ -1,4 +1,6 @@
 import type { RawNode, State } from '../desktop/tree.ts';
+import { dateParts, dateValue } from './date-parts.ts';
+import { inReadingOrder } from './reading-order.ts';
 import { cellRoles, contentRoles, is, isTextField, menuItemRoles, pressRoles, valueRoles } from './roles.ts';
 
 /** One line of an outline. It stands for `node`, but may speak for the text below it too. */
@@ -25,7 +27,7 @@ const telling: State[] = ['checked', 'selected', 'expanded', 'collapsed'];
 const sheetAddress = /^[A-Z]{1,3}\d+$/;
 
 /** Drops wrappers, repeats and empty nodes below `node`, which itself always stays. */
-export function pruneTree(node: RawNode, windowId: number, seen: Set<string>): Item {
+export function pruneTree(node: RawNode, windowId: number, seen: Set<string>, inDocument = false): Item {
   const item: Item = {
     node,
     windowId,
@@ -38,17 +40,20 @@ export function pruneTree(node: RawNode, windowId: number, seen: Set<string>): I
     children: [],
   };
   if (is(node, 'password')) return item;
-  for (const child of node.children) {
+  const date = dateParts(node);
+  if (date) return { ...item, role: 'date', value: dateValue(date) };
+  const isWeb = inDocument || node.role === 'document';
+  for (const child of isWeb ? node.children : inReadingOrder(node.children)) {
     if (seen.has(child.handle) || decorations.has(child.role)) continue;
     seen.add(child.handle);
-    const pruned = pruneTree(child, windowId, seen);
-    if (!isWrapper(pruned) && !isBlankCell(pruned)) item.children.push(pruned);
+    const pruned = pruneTree(child, windowId, seen, isWeb);
+    if (!isWrapper(pruned) && (isWeb || !isLayoutPart(pruned)) && !isBlankCell(pruned)) item.children.push(pruned);
     else {
       item.omitted += pruned.omitted;
       for (const lifted of pruned.children) item.children.push(lifted);
     }
   }
-  for (const pass of [gatherRows, foldRow, dropRepeats, takeName]) pass(item);
+  for (const pass of [joinRuns, gatherRows, foldRow, dropRepeats, takeName]) pass(item);
   return item;
 }
 
@@ -58,6 +63,11 @@ function isWrapper(item: Item): boolean {
   if (telling.some((state) => is(item, state))) return false;
   // Unnamed but clickable, like a web page's hand-made buttons.
   return !(item.node.actions.includes('press') && item.children.length === 0 && item.role !== 'text');
+}
+
+/** Native toolkits name their layout widgets, in words that are nowhere on screen. */
+function isLayoutPart({ role, children, value, node }: Item): boolean {
+  return (role === 'generic' || role === 'dialog') && children.length > 0 && !value && !node.rows && !is(node, 'modal');
 }
 
 function isSheetCell({ node }: Item): boolean {
@@ -77,6 +87,25 @@ function isPlainText(item: Item): boolean {
 
 function textOf(item: Item): string {
   return item.name || (item.value ?? '');
+}
+
+/** Styled words and links split a sentence into runs. It reads as one line again, above its links. */
+function joinRuns(parent: Item): void {
+  const own = new Set(parent.node.children);
+  const isRun = (item: Item): boolean => own.has(item.node) && (item.role === 'link' || (item.role === 'text' && item.children.length === 0));
+  const sentences: Item[][] = [];
+  for (const child of parent.children) {
+    const last = sentences.at(-1)?.at(-1);
+    const flows = last && isRun(last) && isRun(child) && (parent.role === 'paragraph' || /\s$/.test(last.node.name) || /^[\s.,;:!?)]/.test(child.node.name));
+    if (flows) sentences.at(-1)?.push(child);
+    else sentences.push([child]);
+  }
+  parent.children = sentences.flatMap((runs) => {
+    const first = runs.find(({ role }) => role === 'text');
+    if (!first || runs.length === 1) return runs;
+    const name = runs.map(({ node, name }) => node.name || name).join('').trim();
+    return { ...first, name, children: runs.filter(({ role }) => role === 'link') };
+  });
 }
 
 /** Where cells hang directly in their table, each run with one row number becomes a row. */
@@ -133,7 +162,7 @@ function repeats(item: Item, others: Item[]): boolean {
 /** Text that its parent, or the control that it labels, already says. */
 function dropRepeats(parent: Item): void {
   const label = (text: string): string => text.replace(/\s*:$/, '');
-  const controls = parent.children.filter(({ role }) => valueRoles.has(role) || pressRoles.has(role));
+  const controls = parent.children.filter(({ role }) => valueRoles.has(role) || pressRoles.has(role) || role === 'date');
   const labels = new Set(controls.map(({ name }) => label(name)));
   const speaksForText =
     contentRoles.has(parent.role) || valueRoles.has(parent.role) || textRoles.has(parent.role);

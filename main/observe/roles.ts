@@ -34,3 +34,8 @@ function firstText(node: RawNode): string {
   }
   return '';
 }
+
+/** The nearest nodes with one of the roles, looking through whatever wraps them. */
+export function nearestWith(roles: Set<string>, parent: RawNode): RawNode[] {
+  return parent.children.flatMap((child) => (roles.has(child.role) ? child : nearestWith(roles, child)));
+}

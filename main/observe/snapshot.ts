@@ -54,7 +54,14 @@ export function flatten<T extends { children: T[] }>(roots: T[], into: T[] = [])
   return into;
 }
 
+export function isLoading(snapshot: Snapshot): boolean {
+  const loading = (node: RawNode): boolean =>
+    node.role === 'document' ? node.states.includes('busy') : node.children.some(loading);
+  return rootsOf(snapshot).some(loading);
+}
+
 /** Whether something may exist that this read did not reach. */
-export function isIncomplete({ parts }: Snapshot): boolean {
-  return parts.some(({ truncated, root, window }) => truncated || (!root && window.kind !== 'popup'));
+export function isIncomplete(snapshot: Snapshot): boolean {
+  const cutShort = snapshot.parts.some(({ truncated, root, window }) => truncated || (!root && window.kind !== 'popup'));
+  return cutShort || isLoading(snapshot);
 }
