@@ -38,4 +38,3 @@ export function choose(choices: RawNode[], label: string, where: string): RawNod
     `${where} has no entry ${quoteCut(label, 80)}. It has ${listed || 'none'}${rest}.`,
   );
 }
-

@@ -48,7 +48,10 @@ export function joinOverlap(earlier: string[], later: string[]): string[] {
 export function joinViews(views: string[][]): string[] {
   const [first = []] = views;
   const stuck = (at: (view: string[], depth: number) => string | undefined): number =>
-    Math.max(0, first.findIndex((_, depth) => views.some((view) => at(view, depth) !== at(first, depth))));
+    Math.max(
+      0,
+      first.findIndex((_, depth) => views.some((view) => at(view, depth) !== at(first, depth))),
+    );
   const head = views.length > 2 ? stuck((view, depth) => view[depth]) : 0;
   const foot = views.length > 2 ? stuck((view, depth) => view.at(-1 - depth)) : 0;
   const moving = views.map((view) => view.slice(head, view.length - foot)).reduce(joinOverlap, []);
@@ -59,9 +62,16 @@ export function joinViews(views: string[][]): string[] {
  * Reads a list that keeps only the rows near its view, by scrolling through it and back.
  * Gives nothing where the tree already held everything.
  */
-export async function readByScrolling(call: Call, place: Place, subject: Element, known: TextLine[]): Promise<Leafed | undefined> {
+export async function readByScrolling(
+  call: Call,
+  place: Place,
+  subject: Element,
+  known: TextLine[],
+): Promise<Leafed | undefined> {
   const beyond = known.filter(({ node }) => is(node, 'offscreen')).length;
-  const holdsAll = beyond > 3 * (known.length - beyond) || known.some(({ node }) => isTextField(node) && is(node, 'multiline'));
+  const holdsAll =
+    beyond > 3 * (known.length - beyond) ||
+    known.some(({ node }) => isTextField(node) && is(node, 'multiline'));
   const scrolls = is(subject.node, 'scrollable') || collections.has(subject.node.role);
   const scroller = scrolls && !holdsAll ? await nearestScroller(place, subject, 'y') : undefined;
   if (!scroller) return undefined;
@@ -98,7 +108,9 @@ class Leafing {
     const above = await this.#leaf(start, -stride);
     const below = await this.#leaf(start, stride, above.at(-1));
     const views = above.length > 0 ? [...above.slice(-1), ...below] : [start, ...below];
-    const lines = joinViews(views.map(({ texts }) => texts).filter((texts, at) => !same(texts, views[at - 1]?.texts)));
+    const lines = joinViews(
+      views.map(({ texts }) => texts).filter((texts, at) => !same(texts, views[at - 1]?.texts)),
+    );
     const cut = performance.now() > this.#deadline;
     if (above.length + below.length > 0) await this.#returnTo(start, lines);
     return { lines, cut };
@@ -124,7 +136,9 @@ class Leafing {
     // New rows are what to wait for. Without any, a change of place shows that there is further to go.
     await trackerOf(place).until(movesWithinMs + (traits.geometryLagMs ?? 0), call.signal, async () => {
       view = await this.#look();
-      return !same(view.texts, from.texts) || (!traits.geometryLagMs && !same(view.shown, from.shown)) || undefined;
+      return (
+        !same(view.texts, from.texts) || (!traits.geometryLagMs && !same(view.shown, from.shown)) || undefined
+      );
     });
     return same(view.texts, from.texts) && same(view.shown, from.shown) ? undefined : view;
   }
@@ -139,8 +153,11 @@ class Leafing {
       await pause(this.#stage.traits.geometryLagMs ?? 0, this.#stage.call.signal);
       const now = (await this.#look()).shown;
       const found = now.find(({ text }) => text === anchor.text);
-      const linesAway = lines.indexOf(anchor.text) - lines.indexOf(now[Math.floor(now.length / 2)]?.text ?? '');
-      const pages = found ? (found.y - anchor.y) / (node.frame?.height ?? 1) : linesAway / Math.max(1, now.length);
+      const linesAway =
+        lines.indexOf(anchor.text) - lines.indexOf(now[Math.floor(now.length / 2)]?.text ?? '');
+      const pages = found
+        ? (found.y - anchor.y) / (node.frame?.height ?? 1)
+        : linesAway / Math.max(1, now.length);
       if (Math.abs(pages) < 0.02) return;
       await scrollBy(this.#stage, this.#scroller, { axis: 'y', pages, nearest: true });
       if (found) return scrollingEnds(this.#stage);
@@ -156,7 +173,9 @@ class Leafing {
     ]);
     const lines = await linesOf(place, window, content.root ?? node);
     const top = port.root?.frame?.y ?? 0;
-    const shown = lines.flatMap(({ text, node }) => (node.frame && !is(node, 'offscreen') ? { text, y: node.frame.y - top } : []));
+    const shown = lines.flatMap(({ text, node }) =>
+      node.frame && !is(node, 'offscreen') ? { text, y: node.frame.y - top } : [],
+    );
     return { texts: lines.map(({ text }) => text), shown, bar: port.root && scrollbarIn(port.root, 'y') };
   }
 }

@@ -63,7 +63,11 @@ async function geometryCatchesUp({ place, call, traits, before }: Stage): Promis
   if (!traits.geometryLagMs || !before) return;
   const layout = async (): Promise<string> => layoutOf(await readSnapshot(place));
   const outdated = call.trace.route === 'accessibility' ? layoutOf(before.snapshot) : await layout();
-  await trackerOf(place).until(traits.geometryLagMs, call.signal, async () => (await layout()) !== outdated || undefined);
+  await trackerOf(place).until(
+    traits.geometryLagMs,
+    call.signal,
+    async () => (await layout()) !== outdated || undefined,
+  );
 }
 
 /** Where everything is, since scrolling a little changes nothing else. */

@@ -158,4 +158,3 @@ export async function turnWheel(
 export async function scrollingEnds({ place, call }: Stage): Promise<void> {
   await trackerOf(place).calms('any', 40, 600, call.signal);
 }
-

@@ -8,7 +8,8 @@ import {
   identityOf,
   is,
   isTextField,
-  menuItemRoles, nearestWith,
+  menuItemRoles,
+  nearestWith,
   rowRoles,
   toggleRoles,
 } from '../observe/roles.ts';

@@ -72,7 +72,9 @@ export async function settle(
       continue;
     }
     // A busy app holds up the first look, so patience counts from its end.
-    deadline ??= performance.now() + (awaited || settled.effect === 'not-applied' ? timing.longPatienceMs : timing.patienceMs);
+    deadline ??=
+      performance.now() +
+      (awaited || settled.effect === 'not-applied' ? timing.longPatienceMs : timing.patienceMs);
     const stirred = await tracker.changes(
       'structure',
       counts.structure,

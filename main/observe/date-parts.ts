@@ -37,6 +37,10 @@ export function dateValue(parts: DatePart[]): string {
   const hour12 = numbers.get('hour12');
   if (hour12 !== undefined) numbers.set('hour', (hour12 % 12) + (numbers.get('half') === 2 ? 12 : 0));
   const spell = (units: DateUnit[], between: string): string =>
-    units.flatMap((unit) => (numbers.has(unit) ? String(numbers.get(unit)).padStart(2, '0') : [])).join(between);
-  return [spell(['year', 'month', 'day'], '-'), spell(['hour', 'minute', 'second'], ':')].filter(Boolean).join('T');
+    units
+      .flatMap((unit) => (numbers.has(unit) ? String(numbers.get(unit)).padStart(2, '0') : []))
+      .join(between);
+  return [spell(['year', 'month', 'day'], '-'), spell(['hour', 'minute', 'second'], ':')]
+    .filter(Boolean)
+    .join('T');
 }

@@ -29,7 +29,8 @@ const roleStates = ['checked', 'disabled', 'selected', 'expanded', 'pressed'] as
 /** A date field is one field, though each of its parts repeats its label. */
 function fieldsAmong(entries: Entry[]): Entry[] {
   const dates = entries.filter(({ node }) => dateParts(node));
-  const inDate = ({ position }: Entry): boolean => dates.some((date) => position > date.position && position < date.end);
+  const inDate = ({ position }: Entry): boolean =>
+    dates.some((date) => position > date.position && position < date.end);
   return entries.filter((entry) => dates.includes(entry) || (fields.has(entry.node.role) && !inDate(entry)));
 }
 

@@ -1,7 +1,16 @@
 import type { RawNode, State } from '../desktop/tree.ts';
 import { dateParts, dateValue } from './date-parts.ts';
 import { inReadingOrder } from './reading-order.ts';
-import { cellRoles, contentRoles, is, isTextField, menuItemRoles, pressRoles, valueRoles } from './roles.ts';
+import {
+  cellRoles,
+  contentRoles,
+  identityOf,
+  is,
+  isTextField,
+  menuItemRoles,
+  pressRoles,
+  valueRoles,
+} from './roles.ts';
 
 /** One line of an outline. It stands for `node`, but may speak for the text below it too. */
 export interface Item {
@@ -47,7 +56,8 @@ export function pruneTree(node: RawNode, windowId: number, seen: Set<string>, in
     if (seen.has(child.handle) || decorations.has(child.role)) continue;
     seen.add(child.handle);
     const pruned = pruneTree(child, windowId, seen, isWeb);
-    if (!isWrapper(pruned) && (isWeb || !isLayoutPart(pruned)) && !isBlankCell(pruned)) item.children.push(pruned);
+    if (!isWrapper(pruned) && (isWeb || !isLayoutPart(pruned)) && !isBlankCell(pruned))
+      item.children.push(pruned);
     else {
       item.omitted += pruned.omitted;
       for (const lifted of pruned.children) item.children.push(lifted);
@@ -67,7 +77,13 @@ function isWrapper(item: Item): boolean {
 
 /** Native toolkits name their layout widgets, in words that are nowhere on screen. */
 function isLayoutPart({ role, children, value, node }: Item): boolean {
-  return (role === 'generic' || role === 'dialog') && children.length > 0 && !value && !node.rows && !is(node, 'modal');
+  return (
+    (role === 'generic' || role === 'dialog') &&
+    children.length > 0 &&
+    !value &&
+    !node.rows &&
+    !is(node, 'modal')
+  );
 }
 
 function isSheetCell({ node }: Item): boolean {
@@ -91,19 +107,27 @@ function textOf(item: Item): string {
 
 /** Styled words and links split a sentence into runs. It reads as one line again, above its links. */
 function joinRuns(parent: Item): void {
-  const own = new Set(parent.node.children);
-  const isRun = (item: Item): boolean => own.has(item.node) && (item.role === 'link' || (item.role === 'text' && item.children.length === 0));
+  if (parent.children.length < 2) return;
+  const own = new Map<RawNode | undefined, number>(parent.node.children.map((node, at) => [node, at]));
+  const isRun = (item: Item): boolean =>
+    own.has(item.node) && (item.role === 'link' || (item.role === 'text' && item.children.length === 0));
   const sentences: Item[][] = [];
   for (const child of parent.children) {
     const last = sentences.at(-1)?.at(-1);
-    const flows = last && isRun(last) && isRun(child) && (parent.role === 'paragraph' || /\s$/.test(last.node.name) || /^[\s.,;:!?)]/.test(child.node.name));
+    const flows =
+      last &&
+      isRun(last) &&
+      isRun(child) &&
+      (parent.role === 'paragraph' || /\s$/.test(last.node.name) || /^[\s.,;:!?)]/.test(child.node.name));
     if (flows) sentences.at(-1)?.push(child);
     else sentences.push([child]);
   }
   parent.children = sentences.flatMap((runs) => {
     const first = runs.find(({ role }) => role === 'text');
     if (!first || runs.length === 1) return runs;
-    const name = runs.map(({ node, name }) => node.name || name).join('').trim();
+    // Taken from the nodes, since a run that is only a space has been dropped.
+    const spanned = parent.node.children.slice(own.get(runs[0]?.node), (own.get(runs.at(-1)?.node) ?? 0) + 1);
+    const name = spanned.map(identityOf).join('').trim();
     return { ...first, name, children: runs.filter(({ role }) => role === 'link') };
   });
 }
@@ -162,7 +186,9 @@ function repeats(item: Item, others: Item[]): boolean {
 /** Text that its parent, or the control that it labels, already says. */
 function dropRepeats(parent: Item): void {
   const label = (text: string): string => text.replace(/\s*:$/, '');
-  const controls = parent.children.filter(({ role }) => valueRoles.has(role) || pressRoles.has(role) || role === 'date');
+  const controls = parent.children.filter(
+    ({ role }) => valueRoles.has(role) || pressRoles.has(role) || role === 'date',
+  );
   const labels = new Set(controls.map(({ name }) => label(name)));
   const speaksForText =
     contentRoles.has(parent.role) || valueRoles.has(parent.role) || textRoles.has(parent.role);

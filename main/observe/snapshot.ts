@@ -62,6 +62,8 @@ export function isLoading(snapshot: Snapshot): boolean {
 
 /** Whether something may exist that this read did not reach. */
 export function isIncomplete(snapshot: Snapshot): boolean {
-  const cutShort = snapshot.parts.some(({ truncated, root, window }) => truncated || (!root && window.kind !== 'popup'));
+  const cutShort = snapshot.parts.some(
+    ({ truncated, root, window }) => truncated || (!root && window.kind !== 'popup'),
+  );
   return cutShort || isLoading(snapshot);
 }

@@ -18,7 +18,9 @@ export interface TextLine {
 export async function linesOf(place: Place, window: Window, root: RawNode): Promise<TextLine[]> {
   const top = pruneTree(root, window.id, new Set());
   const links = new Set(flatten([top]).flatMap(({ role, children }) => (role === 'text' ? children : [])));
-  const items = flatten(top.children.length > 0 ? top.children : [top]).filter((item) => !is(item, 'hidden') && !links.has(item));
+  const items = flatten(top.children.length > 0 ? top.children : [top]).filter(
+    (item) => !is(item, 'hidden') && !links.has(item),
+  );
   const lines = await Promise.all(
     items.map(async (item) => ({ node: item.node, text: await textOfItem(place, window, item) })),
   );

@@ -2,7 +2,7 @@ import { RecentMap } from '../../base/recent-map.ts';
 import { Gesture, type Traits } from '../input.ts';
 import { processFile, status } from './processes.ts';
 
-export interface Toolkit extends Pick<Traits, 'textWrites' | 'quietFocus'> {
+export interface Toolkit extends Pick<Traits, 'textWrites' | 'quietFocus' | 'notchLength' | 'geometryLagMs'> {
   name: string;
   /** What it takes as events that are sent to it. */
   sent: Gesture[];
@@ -34,7 +34,15 @@ const qt: Omit<Toolkit, 'name'> = {
 const toolkits: [RegExp, Toolkit][] = [
   [
     /\/(resources\.pak|v8_context_snapshot\.bin)$/m,
-    { ...plain, name: 'Chromium', quietFocus: true, dozes: true, chordsByPlace: true },
+    {
+      ...plain,
+      name: 'Chromium',
+      quietFocus: true,
+      dozes: true,
+      chordsByPlace: true,
+      notchLength: 120,
+      geometryLagMs: 600,
+    },
   ],
   [/\/libxul\.so/, { ...plain, name: 'Firefox', quietFocus: true }],
   [/\/libQt6Gui\./, { ...qt, name: 'Qt 6' }],

@@ -75,7 +75,7 @@ export class QuietInput {
   }
 
   async traits(window: Window): Promise<Traits> {
-    const { name, sent, real, textWrites, quietFocus } = toolkitOf(window.pid);
+    const { name, sent, real, textWrites, quietFocus, notchLength, geometryLagMs } = toolkitOf(window.pid);
     const posted = real.length > 0 && (await this.#mayHaveSeat()) ? [...sent, ...real] : sent;
     const postedShortcuts = posted.includes('keys');
     return { toolkit: name, posted, skyClick: false, textWrites, quietFocus, postedShortcuts };

@@ -1,0 +1,101 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { byRole, expectRefused, indexOf, useBridge } from '../support/bridge.ts';
+
+const { desktop, work } = useBridge();
+
+test('galculator computes 7 x 6, and each click answers with only what changed', async () => {
+  const calculator = await work(desktop.launch('galculator'));
+  const state = await calculator.read();
+  expect(state.text).toMatch(/^Galculator \(pid \d+\) window \d+ "galculator" state s1\n/);
+  expect(state.text).toMatch(/button "7"\n\[\d+\] button "8"\n\[\d+\] button "9"/);
+
+  const press = (key: string) => calculator.ok('click', { element_index: indexOf(state, `button "${key}"`) });
+  const first = await press('7');
+  expect(first.text).toMatch(
+    /^delivered, applied: click \[\d+\] button "7" \(accessibility\)\n~ \[\d+\] textbox.* value="7"/,
+  );
+  for (const key of ['*', '6']) await press(key);
+  expect((await press('=')).text).toContain('value="42"');
+
+  await calculator.ok('select_menu', { path: ['Edit', 'Copy'] });
+  expect(await desktop.run('xclip', '-o', '-selection', 'clipboard')).toBe('42');
+});
+
+test('Mousepad takes text, has a word replaced, and saves through its menu and dialog', async () => {
+  const editor = await work(desktop.launch('mousepad'), { focusReturned: true });
+  const file = join(desktop.home, 'letter.txt');
+  const field = { element_index: indexOf(await editor.read(), 'textbox') };
+
+  await editor.apply('type_text', { ...field, text: 'café au lait\n\tПривет, 世界 🎉 é\nthe end' });
+  await editor.apply('select_text', { ...field, text: 'lait' });
+  await editor.apply('type_text', { text: 'miel' });
+  const dialog = await editor.apply('select_menu', { path: ['File', 'Save As'] });
+  expect(dialog.text).toMatch(/\n\+ \[\d+\] dialog "Save As"/);
+  await editor.apply('set_value', { element_index: indexOf(dialog, 'textbox "Name'), value: file });
+  await editor.apply('click', { element_index: indexOf(dialog, 'button "Save"') });
+
+  await expect.poll(() => readFile(file, 'utf8')).toBe('café au miel\n\tПривет, 世界 🎉 é\nthe end');
+});
+
+test('select_text refuses a passage that is missing or stands twice, and places the caret', async () => {
+  const file = join(desktop.home, 'twice.txt');
+  await writeFile(file, 'one 🎉 two one');
+  const editor = await work(desktop.launch('mousepad', [file], { title: 'twice.txt' }));
+  const field = byRole('textbox');
+
+  expectRefused(await editor.call('select_text', { ...field, text: 'three' }), 'element_not_found');
+  expectRefused(await editor.call('select_text', { ...field, text: 'one' }), 'ambiguous_target');
+  await editor.apply('select_text', { ...field, text: 'two' });
+  expect((await editor.ok('read_text', { selection: true })).text).toBe('"two"');
+  await editor.apply('select_text', { ...field, text: 'one', prefix: 'two ', selection: 'cursor_before' });
+  await editor.apply('type_text', { text: 'and ' });
+  await editor.apply('press_key', { key: 'ctrl+s' });
+
+  expect(await readFile(file, 'utf8')).toBe('one 🎉 two and one');
+});
+
+test('FeatherPad has a preference changed, and text appended and saved', async () => {
+  const file = join(desktop.home, 'notes.txt');
+  await writeFile(file, 'first\n');
+  const editor = await work(desktop.launch('featherpad', ['--standalone', file], { title: 'notes.txt' }), {
+    focusReturned: true,
+  });
+
+  await editor.ok('select_menu', { path: ['Options', 'Preferences'] });
+  await editor.until(byRole('tab', 'Text'));
+  await editor.apply('click', byRole('tab', 'Text'));
+  const ticked = await editor.apply('set_value', {
+    locator: "getByRole('checkbox', { name: 'line numbers' })",
+    value: true,
+  });
+  expect(ticked.text).toMatch(/~ \[\d+\] checkbox ".*line numbers" checked/);
+  await editor.apply('click', byRole('button', 'Close'));
+  await editor.ok('press_key', { key: 'ctrl+End' });
+  await editor.apply('type_text', { text: 'second ü' });
+  await editor.apply('select_menu', { path: ['File', 'Save'] });
+
+  await expect.poll(() => readFile(file, 'utf8')).toBe('first\nsecond ü');
+  await expect
+    .poll(() => readFile(join(desktop.home, '.config/featherpad/fp.conf'), 'utf8'))
+    .toContain('lineNumbers=true');
+});
+
+test('Calc has cells set by name, sums them, and shows the result', async () => {
+  const file = join(desktop.home, 'sum.csv');
+  await writeFile(file, 'Amount\n');
+  const args = ['--norestore', '--nologo', '--infilter=CSV:44,34,76', file];
+  const sheet = await work(desktop.launch('soffice', args, { title: 'sum.csv' }), { focusReturned: true });
+  await sheet.until(byRole('cell', 'A2'));
+
+  await sheet.apply('set_value', { ...byRole('cell', 'A2'), value: 12 });
+  await sheet.apply('set_value', { ...byRole('cell', 'A3'), value: '30' });
+  const sum = await sheet.apply('set_value', { ...byRole('cell', 'A4'), value: '=SUM(A2:A3)' });
+  expect(sum.text).toMatch(/cell "A4".* value="42"/);
+  await sheet.ok('press_key', { key: 'ctrl+s' });
+  await sheet.until({ locator: "getByRole('button', { name: 'Use Text CSV' })" });
+  await sheet.ok('click', { locator: "getByRole('button', { name: 'Use Text CSV' })" });
+
+  await expect.poll(() => readFile(file, 'utf8')).toBe('Amount\n12\n30\n42\n');
+});
