@@ -40,7 +40,7 @@ describe('reading', () => {
     const { mac, desktop, listed, nodes, find } = await startMac();
     const form = openForm(mac);
     form.list.actions.AXScrollDownByPage!();
-    expect(only(await nodes(form.window), 'table', '').rows).toEqual({ first: 11, last: 20, total: 500 });
+    expect(only(await nodes(form.window), 'table', '').rows).toEqual({ first: 11, last: 20, total: 50 });
     const { handle } = await find(form.window, 'textbox', 'Secret');
     await desktop.lineage(await listed(form.window), handle);
     await desktop.readText(await listed(form.window), handle).catch(() => {});

@@ -10,7 +10,7 @@ describe.runIf(hasStandIns)('against stand-ins', () => {
 
   describeDesktopContract('macOS', async () => {
     mac = await new Mac().start();
-    const { window, state, subscribe, name, volume } = openForm(mac);
+    const { window, state, subscribe, name, volume } = openForm(mac, { rows: 500 });
     return {
       desktop: await openDriver(mac),
       title: 'Order form',

@@ -106,6 +106,16 @@ describe('posted to a window', () => {
     expect(types(mac.posted)).toEqual(['activate', 'makeKey1', 'makeKey2']);
   });
 
+  test('batches that nobody waits for keep their order', async () => {
+    const { mac, desktop, window } = await startForm();
+    await Promise.all(
+      focused(key('tab', true), key('tab', false)).map((event) =>
+        desktop.sendInput(window, 'app_post', [event]),
+      ),
+    );
+    expect(types(mac.posted)).toEqual(['activate', 'makeKey1', 'makeKey2', 'keyDown', 'keyUp', 'deactivate']);
+  });
+
   test('right and middle clicks carry their button and modifiers', async () => {
     const { mac, desktop, window } = await startForm();
     const events = [

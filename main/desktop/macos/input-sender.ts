@@ -58,6 +58,7 @@ export class InputSender {
   readonly #helper: Helper;
   readonly #scenes: Scenes;
   readonly #held = new Map<number, Held>();
+  readonly #turns = new Map<number, Promise<void>>();
 
   constructor(helper: Helper, scenes: Scenes) {
     this.#helper = helper;
@@ -65,10 +66,27 @@ export class InputSender {
     helper.restarted.subscribe(() => this.#held.clear());
   }
 
-  async send(window: Window, route: InputRoute, events: InputEvent[]): Promise<void> {
+  /** An app gets its batches in the order of the calls, whether or not the caller waits for them. */
+  send(window: Window, route: InputRoute, events: InputEvent[]): Promise<void> {
+    const { pid } = window;
+    const sending = Promise.resolve(this.#turns.get(pid)).then(() => this.#send(window, route, events));
+    const turn: Promise<void> = sending
+      .catch(() => {})
+      .then(() => { if (this.#turns.get(pid) === turn) this.#turns.delete(pid); });
+    this.#turns.set(pid, turn);
+    return sending;
+  }
+
+  async #send(window: Window, route: InputRoute, events: InputEvent[]): Promise<void> {
     // Without the grant, macOS drops posted events and says nothing.
     await this.#helper.require('accessibility');
-    if (route !== 'global') await this.#checkReach(window, events);
+    if (route !== 'global') {
+      const missing = missingForPosting(await this.#helper.status());
+      // Accessibility actions are preceded by the focus too, and can do without it.
+      if (missing && events.every(({ type }) => type === 'focus')) return;
+      if (missing) throw new Failure('background_unavailable', missingSymbol(missing));
+      await this.#checkReach(window, events);
+    }
     const needsLayout = events.some((event) => event.type === 'key' && !isNamedKey(event.key));
     const layouts = needsLayout ? await this.#helper.call('layout', undefined) : [];
 
@@ -111,8 +129,6 @@ export class InputSender {
 
   /** Events are addressed to a process, so they must not go out unless they would find the right window. */
   async #checkReach(window: Window, events: InputEvent[]): Promise<void> {
-    const missing = missingForPosting(await this.#helper.status());
-    if (missing) throw new Failure('background_unavailable', missingSymbol(missing));
     if (events.every(isRelease)) return;
 
     const { windows, frontPid } = await this.#helper.call('stack', undefined);

@@ -1,7 +1,7 @@
 import type { RawNode, State } from '../tree.ts';
 import { shortcutOf } from './keys.ts';
 import type { Snapshot, Walk, WalkedNode } from './protocol.ts';
-import { actionsOf, isSecure, roleOf } from './roles.ts';
+import { actionsOf, isSecure, roleOf, scrollBarSteps } from './roles.ts';
 
 /** Read in one call for every node. The value is not among them: it waits for the role. */
 // prettier-ignore
@@ -45,7 +45,17 @@ function nameOf(element: Snapshot, role: string, label: Snapshot | undefined): s
 
 function valueOf({ texts, numbers }: Snapshot, role: string): string | undefined {
   if (['text', 'tab', ...checkable].includes(role)) return undefined;
+  if (role === 'scrollbar') return String(Math.round((numbers.AXValue ?? 0) * scrollBarSteps));
   return texts.AXValue ?? (role === 'button' ? undefined : numbers.AXValue?.toString());
+}
+
+function rangeOf({ numbers }: Snapshot, role: string): RawNode['range'] {
+  // A scroll bar is disabled when there is nothing to scroll.
+  if (role === 'scrollbar') return { min: 0, max: numbers.AXEnabled === 0 ? 0 : scrollBarSteps };
+  const { AXMinValue: min, AXMaxValue: max } = numbers;
+  return ['slider', 'spinbutton'].includes(role) && min !== undefined && max !== undefined
+    ? { min, max }
+    : undefined;
 }
 
 function statesOf({ element, offscreen }: WalkedNode, role: string): State[] {
@@ -56,6 +66,7 @@ function statesOf({ element, offscreen }: WalkedNode, role: string): State[] {
   const facts: [State, unknown][] = [
     ['checked', checkable.includes(role) ? on : texts.AXMenuItemMarkChar && texts.AXMenuItemMarkChar !== '-'],
     ['mixed', checkable.includes(role) ? numbers.AXValue === 2 : texts.AXMenuItemMarkChar === '-'],
+    ['checkable', texts.AXSubrole === 'AXToggleButton'],
     ['pressed', texts.AXSubrole === 'AXToggleButton' && on],
     ['selected', role === 'tab' ? on : numbers.AXSelected],
     ['selectable', ['row', 'treeitem', 'tab', 'option'].includes(role)],
@@ -78,11 +89,9 @@ function statesOf({ element, offscreen }: WalkedNode, role: string): State[] {
 
 function toNode(walked: WalkedNode, role: string, label: Snapshot | undefined): RawNode {
   const { element } = walked;
-  const { texts, numbers } = element;
+  const { texts } = element;
   const name = nameOf(element, role, label);
   const value = valueOf(element, role);
-  const { AXMinValue: min, AXMaxValue: max } = numbers;
-  const hasRange = ['slider', 'spinbutton'].includes(role) && min !== undefined && max !== undefined;
   return {
     handle: String(element.handle),
     role,
@@ -97,7 +106,7 @@ function toNode(walked: WalkedNode, role: string, label: Snapshot | undefined): 
     states: statesOf(walked, role),
     frame: element.frame,
     actions: [...actionsOf(element, walked.actions).keys()],
-    range: hasRange ? { min, max } : undefined,
+    range: rangeOf(element, role),
     omitted: walked.omitted || undefined,
     children: [],
   };

@@ -34,6 +34,7 @@ const macNames = {
   radiogroup: 'RadioGroup',
   region: 'LandmarkRegion',
   row: 'Row',
+  scrollbar: 'ScrollBar',
   search: 'LandmarkSearch',
   searchbox: 'SearchField',
   separator: 'Splitter',
@@ -66,6 +67,9 @@ export function isSecure({ texts }: Snapshot): boolean {
   return [texts.AXRole, texts.AXSubrole].includes('AXSecureTextField');
 }
 
+/** A scroll bar's value is a share from 0 to 1. It is given in this many steps, lest it pass for a count of rows. */
+export const scrollBarSteps = 1e9;
+
 const stepping = ['AXIncrement', 'AXDecrement'];
 
 /**
@@ -88,6 +92,7 @@ export const valueRoles: Record<string, string[]> = {
   AXColorWell: ['AXPress'],
   AXSlider: stepping,
   AXIncrementor: stepping,
+  AXScrollBar: [],
   AXProgressIndicator: [],
   AXLevelIndicator: [],
 };

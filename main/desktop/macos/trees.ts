@@ -16,8 +16,15 @@ const walkSeconds = { visible: 4, menus: 4, all: 8 };
 const deepest = 200;
 /** Pauses between reads of a page that has just been woken. */
 const wakingMs = [20, 80, 200, 500];
+const scrollBarParts = [
+  'AXValueIndicator',
+  'AXIncrementArrow',
+  'AXDecrementArrow',
+  'AXIncrementPage',
+  'AXDecrementPage',
+];
 /** A column repeats its rows' cells, and a sheet is read as a window of its own. */
-const alwaysSkipped = ['AXColumn', 'AXScrollBar', 'AXValueIndicator', 'AXGrowArea', 'AXSheet'];
+const alwaysSkipped = ['AXColumn', 'AXSheet', 'AXGrowArea', ...scrollBarParts];
 
 export function targetOf({ pid }: Window, handle: string): Target {
   if (!/^\d{1,15}$/.test(handle)) throw staleElement();

@@ -66,17 +66,13 @@ export async function answerAX(mac: Mac, caller: Caller, { call, element: token,
   if (!element.app) return { error: axError.invalidElement };
   mac.axCalls.push({ call, element, names: args.names ?? [args.name ?? []].flat(), value: args.value });
 
-  const answered = new AbortController();
-  const timeout = sleep(caller.timeoutMs, undefined, { ref: false, signal: answered.signal });
-  const timedOut = timeout.then(() => fail(axError.cannotComplete));
-  timedOut.catch(() => {});
+  const timedOut = () => sleep(caller.timeoutMs, undefined, { ref: false }).then(() => fail(axError.cannotComplete));
   try {
-    const value = await Promise.race([timedOut, element.app.frozen ? timedOut : calls[call]!(element, args)]);
+    const answer = element.app.frozen ? timedOut() : calls[call]!(element, args);
+    const value = answer instanceof Promise ? await Promise.race([answer, timedOut()]) : answer;
     return { error: 0, value: encode(mac, value) };
   } catch (error) {
     if (error instanceof AXFailure) return { error: error.code };
     throw error;
-  } finally {
-    answered.abort();
   }
 }

@@ -122,15 +122,24 @@ export function table(count: number, frame: Rect) {
   const isVisible = ({ frame: { y } }: any) => y >= frame.y && y < frame.y + frame.height;
   const attributes = { AXRows: rows, AXVisibleRows: () => rows.filter(isVisible) };
   const view = new Element('AXTable', attributes, { ...frame, height: 20 * count }).add(...rows);
-  const page = (direction: number) => () => {
-    const top = view.frame!.y + direction * frame.height;
-    view.shift(0, Math.min(frame.y, Math.max(top, frame.y + frame.height - 20 * count)) - view.frame!.y);
-    view.change('AXValue', undefined);
+  const span = 20 * count - frame.height;
+  const bar = new Element(
+    'AXScrollBar',
+    { AXValue: 0 },
+    { ...frame, x: frame.x + frame.width - 15, width: 15 },
+  );
+  bar.add(new Element('AXButton', { AXSubrole: 'AXIncrementPage' }, bar.frame));
+  const scrollTo = (wanted: number) => {
+    const offset = Math.round(Math.min(span, Math.max(0, wanted)));
+    view.shift(0, frame.y - offset - view.frame!.y);
+    bar.change('AXValue', offset / span);
   };
+  const page = (direction: number) => () => scrollTo(frame.y - view.frame!.y + direction * frame.height);
+  bar.setters.AXValue = (share) => scrollTo(share * span);
   return new Element('AXScrollArea', {}, frame)
-    .add(view)
-    .on('AXScrollDownByPage', page(-1))
-    .on('AXScrollUpByPage', page(1));
+    .add(view, bar)
+    .on('AXScrollDownByPage', page(1))
+    .on('AXScrollUpByPage', page(-1));
 }
 
 /** A menu bar's item or a submenu's, with its menu closed. */

@@ -2,7 +2,7 @@ import { Element, button, label, menu, menuItem, rect, table, textField } from '
 import type { Mac } from './mac.ts';
 
 /** The window of the driver contract, in an AppKit app with a few menus. It opens behind the person's. */
-export function openForm(mac: Mac, { x, y } = { x: 100, y: 80 }, app = mac.addApp('Forms')) {
+export function openForm(mac: Mac, { x = 100, y = 80, rows = 50 } = {}, app = mac.addApp('Forms')) {
   const window = app.open('Order form', rect(x, y, 400, 500));
   const row = (index: number, left = 100) => rect(x + left, y + 40 + 30 * index, 80, 24);
   const state = { presses: 0, chosen: [] as string[] };
@@ -23,7 +23,7 @@ export function openForm(mac: Mac, { x, y } = { x: 100, y: 80 }, app = mac.addAp
     row(5),
   );
   volume.setters.AXValue = (value) => volume.change('AXValue', value);
-  const list = table(500, rect(x + 10, y + 230, 380, 200));
+  const list = table(rows, rect(x + 10, y + 230, 380, 200));
   const done = button('Done', row(14));
   window.element.add(save, vanish, subscribe, nameLabel, name, secret, volume, list, done);
 

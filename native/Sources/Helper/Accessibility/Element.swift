@@ -102,7 +102,9 @@ extension Dictionary where Key == String, Value == AnyObject {
 
   var role: String { text("AXRole") ?? "" }
 
-  var isSecure: Bool { role == "AXSecureTextField" || text("AXSubrole") == "AXSecureTextField" }
+  var subrole: String { text("AXSubrole") ?? "" }
+
+  var isSecure: Bool { [role, subrole].contains("AXSecureTextField") }
 
   var frame: CGRect? {
     guard let origin = unpack(self["AXPosition"], .cgPoint, CGPoint.zero),

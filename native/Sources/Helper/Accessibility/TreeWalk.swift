@@ -11,7 +11,7 @@ final class TreeWalk {
     let valueRoles: Set<String>
     /// Their actions are known, so they need no second call.
     let plainRoles: Set<String>
-    /// Left out below the root, with all that they hold.
+    /// Roles and subroles that are left out below the root, with all that they hold.
     let skippedRoles: Set<String>
     /// The window's frame. Without it nothing counts as out of view.
     let clip: Rect?
@@ -100,7 +100,7 @@ final class TreeWalk {
     let lists = visit.mayBeHuge ? ["AXVisibleRows", "AXVisibleChildren", "AXHeader"] : ["AXChildren"]
     let attributes = try visit.element.read(request.names + lists)
     if let parent = visit.parent {
-      if request.skippedRoles.contains(attributes.role) { return [] }
+      if !request.skippedRoles.isDisjoint(with: [attributes.role, attributes.subrole]) { return [] }
       if request.visibleOnly, Viewport.hides(attributes, visit.clip) {
         outcome.nodes[parent].omitted += 1
         return []
