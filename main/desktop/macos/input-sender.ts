@@ -72,7 +72,9 @@ export class InputSender {
     const sending = Promise.resolve(this.#turns.get(pid)).then(() => this.#send(window, route, events));
     const turn: Promise<void> = sending
       .catch(() => {})
-      .then(() => { if (this.#turns.get(pid) === turn) this.#turns.delete(pid); });
+      .then(() => {
+        if (this.#turns.get(pid) === turn) this.#turns.delete(pid);
+      });
     this.#turns.set(pid, turn);
     return sending;
   }

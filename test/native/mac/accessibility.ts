@@ -66,7 +66,8 @@ export async function answerAX(mac: Mac, caller: Caller, { call, element: token,
   if (!element.app) return { error: axError.invalidElement };
   mac.axCalls.push({ call, element, names: args.names ?? [args.name ?? []].flat(), value: args.value });
 
-  const timedOut = () => sleep(caller.timeoutMs, undefined, { ref: false }).then(() => fail(axError.cannotComplete));
+  const timedOut = () =>
+    sleep(caller.timeoutMs, undefined, { ref: false }).then(() => fail(axError.cannotComplete));
   try {
     const answer = element.app.frozen ? timedOut() : calls[call]!(element, args);
     const value = answer instanceof Promise ? await Promise.race([answer, timedOut()]) : answer;
