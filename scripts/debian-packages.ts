@@ -1,5 +1,13 @@
-/** The private desktop, the accessibility bus and text recognition. */
-export const runPackages = ['xvfb', 'dbus', 'at-spi2-core', 'openbox', 'fonts-dejavu-core', 'tesseract-ocr'];
+/** The private desktop, the accessibility bus, default apps and text recognition. */
+export const runPackages = [
+  'xvfb',
+  'dbus',
+  'at-spi2-core',
+  'openbox',
+  'fonts-dejavu-core',
+  'libglib2.0-bin',
+  'tesseract-ocr',
+];
 
 /** They bring the libraries that Electron loads, whose own names differ between releases. */
 export const electronPackages = ['libgtk-3-bin', 'libnss3', 'alsa-utils', 'libgbm1'];

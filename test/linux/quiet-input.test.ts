@@ -12,6 +12,9 @@ describe.each([
 ] as const)('behind the person, under $windowManager', (options) => {
   const { desktop, driver, find, windowOf, post } = useDriver(options);
 
+  // Typing owes nothing to the window manager, so its long cases run under one.
+  const isThorough = options.windowManager === 'openbox';
+
   describe.each(toolkits)('%s', (toolkit) => {
     let probe: Probe;
     beforeAll(async () => {
@@ -32,8 +35,11 @@ describe.each([
         ...press('backspace'),
       ]);
       await expect.poll(probe.text).toBe('');
-      await post(probe, [{ type: 'text', text }]);
-      await expect.poll(probe.text, { timeout: 60_000 }).toBe(text);
+      const lines = text
+        .split('\n')
+        .map((line) => [...press('return'), { type: 'text', text: line } as const]);
+      await post(probe, lines.flat().slice(2));
+      await expect.poll(probe.text, { timeout: 10_000 + 10 * text.length }).toBe(text);
       const keys = (source: string) =>
         source.slice(source.indexOf('xkb_symbols'), source.indexOf('xkb_geometry'));
       expect(keys(await desktop.run('xkbcomp', '-w', 0, desktop.env.DISPLAY!, '-'))).toBe(keys(keymap));
@@ -76,7 +82,7 @@ describe.each([
       await expect.poll(probe.events).toEqual(['chord']);
     });
 
-    test.each(['fr', 'de', 'ru', 'us'])(
+    test.each(isThorough ? ['fr', 'de', 'ru', 'us'] : ['us'])(
       'takes any text under the %s layout, which stays as it was',
       async (layout) => {
         await desktop.run('setxkbmap', layout);
@@ -84,13 +90,15 @@ describe.each([
       },
     );
 
-    test('takes 5,000 characters in order', () =>
+    test.runIf(isThorough)('takes 5,000 characters in order', () =>
       expectTyped(
         Array.from(
           { length: 1000 },
-          (_, index) => `${String.fromCodePoint(0x4e00 + (index % 90))}Aя${index % 10} `,
+          (_, index) =>
+            `${index % 25 ? 'b' : String.fromCodePoint(0x4e00 + index)}A-${index % 10}${index % 20 ? ' ' : '\n'}`,
         ).join(''),
-      ));
+      ),
+    );
 
     test('has a menu that can be used while the person keeps the keyboard', async () => {
       const window = await windowOf(probe);

@@ -15,6 +15,7 @@ export class PostedDevice implements Device {
   readonly #keyWindow: number;
   #origin: Point = { x: 0, y: 0 };
   #clockOffset = 0;
+  #lastTime = 0;
   #pointer: Point | undefined;
 
   constructor(x: Connection, window: number, keyWindow: number) {
@@ -28,6 +29,11 @@ export class PostedDevice implements Device {
     const [outline, time] = await Promise.all([outlineOf(this.#x, this.#window), this.#x.time()]);
     this.#origin = outline;
     this.#clockOffset = time - performance.now();
+  }
+
+  /** Dates the next event just after the last, so that a busy machine cannot tear a double click apart. */
+  followClosely(gapMs: number): void {
+    this.#clockOffset = Math.min(this.#clockOffset, this.#lastTime + gapMs - performance.now());
   }
 
   focus(on: boolean): void {
@@ -65,12 +71,13 @@ export class PostedDevice implements Device {
 
   #send(window: number, name: string, fields: Record<string, number>): void {
     const { x, y } = this.#pointer ?? this.#origin;
+    // Never ahead of the server's clock, or the app's grabs would be refused.
+    this.#lastTime = Math.floor(this.#clockOffset + performance.now());
     this.#x.client.SendEvent(window, 0, 0, {
       name,
       wid: window,
       root: this.#x.root,
-      // Never ahead of the server's clock, or the app's grabs would be refused.
-      time: Math.floor(this.#clockOffset + performance.now()),
+      time: this.#lastTime,
       rootx: x,
       rooty: y,
       x: x - this.#origin.x,

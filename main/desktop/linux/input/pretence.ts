@@ -58,6 +58,11 @@ export class Pretence {
       const gapMs = count === 1 ? doubleClick.withinMs : doubleClick.atLeastMs;
       await sleep(Math.max(0, last.at + gapMs - performance.now()));
     }
+    if (count > 1) this.device.followClosely(doubleClick.atLeastMs);
+  }
+
+  /** Called once the app has the press, which on a busy machine is well after `pace`. */
+  pressed({ point, button }: Extract<InputEvent, { type: 'button' }>): void {
     this.#lastPress = { point, button, at: performance.now() };
   }
 

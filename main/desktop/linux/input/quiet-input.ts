@@ -98,6 +98,7 @@ export class QuietInput {
       const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
       const sending = isReal ? this.#sendBySeat(window, event) : this.#play(window, event, pretence.device);
       await sending.finally(() => seat?.standDown(window.pid));
+      if (event.type === 'button' && event.down) pretence.pressed(event);
     }
   }
 
