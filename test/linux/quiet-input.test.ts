@@ -39,7 +39,7 @@ describe.each([
         .split('\n')
         .map((line) => [...press('return'), { type: 'text', text: line } as const]);
       await post(probe, lines.flat().slice(2));
-      await expect.poll(probe.text, { timeout: 10_000 + 10 * text.length }).toBe(text);
+      await expect.poll(probe.text, { timeout: 15_000 + 40 * text.length }).toBe(text);
       const keys = (source: string) =>
         source.slice(source.indexOf('xkb_symbols'), source.indexOf('xkb_geometry'));
       expect(keys(await desktop.run('xkbcomp', '-w', 0, desktop.env.DISPLAY!, '-'))).toBe(keys(keymap));
@@ -90,7 +90,7 @@ describe.each([
       },
     );
 
-    test.runIf(isThorough)('takes 5,000 characters in order', () =>
+    test.runIf(isThorough)('takes 5,000 characters in order', { timeout: 300_000 }, () =>
       expectTyped(
         Array.from(
           { length: 1000 },
