@@ -33,16 +33,14 @@ function read<T>(owner: string, name: string, answer: z.ZodType<T>): Call<T> {
   return property(interfacePrefix + owner, name, answer);
 }
 
-/** Keeps the calls that every read repeats, so that they need not be encoded again. */
-function reused<T>(make: (...numbers: number[]) => Call<T>): (...numbers: number[]) => Call<T> {
-  const calls = new Map<string, Call<T>>();
-  return (...numbers) => {
-    const key = numbers.join();
-    const made = calls.get(key) ?? make(...numbers);
-    if (calls.size >= 4_000) calls.clear();
-    calls.set(key, made);
-    return made;
-  };
+/** A call that takes only integers, and is encoded once for all of them. */
+function withIntegers<T>(
+  name: string,
+  answer: z.ZodType<T>,
+  count: number,
+): (...integers: number[]) => Call<T> {
+  const blank = call(name, answer, 'i'.repeat(count), ...Array.from({ length: count }, () => 0));
+  return (...integers) => ({ ...blank, integers });
 }
 
 const [onScreen, inWindow] = [0, 1];
@@ -69,7 +67,7 @@ export const accessible = {
   childCount: read('Accessible', 'ChildCount', Count),
   parent: read('Accessible', 'Parent', Reference),
   children: call('Accessible.GetChildren', z.array(Reference)),
-  childAt: reused((index) => call('Accessible.GetChildAtIndex', Reference, 'i', index)),
+  childAt: withIntegers('Accessible.GetChildAtIndex', Reference, 1),
   index: call('Accessible.GetIndexInParent', Count),
   attributes: call('Accessible.GetAttributes', Attributes),
   relations: call('Accessible.GetRelationSet', z.array(z.tuple([Count, z.array(Reference)]))),
@@ -131,7 +129,7 @@ export const selection = {
 export const table = {
   rowCount: read('Table', 'NRows', Count),
   columnCount: read('Table', 'NColumns', Count),
-  cellAt: reused((row, column) => call('Table.GetAccessibleAt', Reference, 'ii', row, column)),
+  cellAt: withIntegers('Table.GetAccessibleAt', Reference, 2),
   rowOf: (index: number) => call('Table.GetRowAtIndex', Count, 'i', index),
   columnOf: (index: number) => call('Table.GetColumnAtIndex', Count, 'i', index),
   columnHeader: (column: number) => call('Table.GetColumnHeader', Reference, 'i', column),

@@ -2,8 +2,8 @@ import type { RawNode, State } from '../../tree.ts';
 import { actionsOf, chordOf } from './actions.ts';
 import { accessible, action } from './calls.ts';
 import type { Element } from './element.ts';
-import { nameOf, tidy } from './names.ts';
-import { type Placement, type Position, toDesktop } from './position.ts';
+import { nameOf, partsOf, tidy } from './names.ts';
+import { type Placement, type Position, type Presence, toDesktop } from './position.ts';
 import { collections, controls, fields, menuItems } from './roles.ts';
 import { valueOf } from './values.ts';
 import type { Flags, Kind } from './vocabulary.ts';
@@ -117,6 +117,17 @@ export async function describe(
   if (shortcut) node.shortcut = shortcut;
   if (actions.includes('scroll_down') && !states.includes('scrollable')) states.push('scrollable');
   return node;
+}
+
+export async function describeUnseenCell(
+  element: Element,
+  role: string,
+  presence: Presence,
+): Promise<RawNode> {
+  const [flags, own] = await Promise.all([element.flags(), element.name()]);
+  const name = own || element.app.family !== 'gtk' ? tidy(own) : await partsOf(element);
+  const states = statesOf(element, 'table cell', flags, { role, presence });
+  return { handle: element.handle, role, name, states, actions: [], children: [] };
 }
 
 async function keyBindingOf(element: Element): Promise<string | undefined> {

@@ -26,7 +26,7 @@ export interface Facts {
   identity?: string;
 }
 
-type Ability = 'Action' | 'Component' | 'EditableText' | 'Selection' | 'Table' | 'Text' | 'Value';
+type Ability = 'Action' | 'Component' | 'EditableText' | 'Image' | 'Selection' | 'Table' | 'Text' | 'Value';
 
 export function staleElement(): Failure {
   return new Failure('stale_element', 'That element is gone. Read the window again.');

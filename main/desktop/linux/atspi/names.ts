@@ -15,8 +15,14 @@ async function labelOf(element: Element): Promise<string> {
   return label ? tidy(await label.name()) : '';
 }
 
-/** The labels inside a GTK 4 control, which does not take its name from them. */
-export async function labelsWithin(element: Element, depth = 6): Promise<string> {
+/** A GTK cell that draws several things, such as an icon and a text, holds a cell for each. */
+export async function partsOf(cell: Element): Promise<string> {
+  const names = await Promise.all((await cell.children()).map(async (part) => tidy(await part.name())));
+  return [...new Set(names)].filter(Boolean).join(' ');
+}
+
+/** The labels inside a GTK control that does not take its name from them. */
+async function labelsWithin(element: Element, depth = 6): Promise<string> {
   if ((await element.kind()) === 'label') return tidy(await element.name());
   if (depth === 0) return '';
   const names = await Promise.all((await element.children()).map((child) => labelsWithin(child, depth - 1)));
@@ -45,7 +51,10 @@ export async function nameOf(
   if (role === 'combobox') return own && own !== (await value).value ? own : labelOf(element);
   if (role === 'tablist' && family === 'qt') return '';
   if (own) return own;
-  if (family === 'gtk4' && ['button', 'tab', 'menuitem'].includes(role)) return labelsWithin(element);
+  if (role === 'cell' && family === 'gtk' && (await element.childCount()) > 0) return partsOf(element);
+  const isNamedByContent =
+    role === 'option' || (family === 'gtk4' && ['button', 'tab', 'menuitem', 'listitem'].includes(role));
+  if (isNamedByContent) return labelsWithin(element);
   if (['text', 'cell', 'heading'].includes(role) && (await element.can('Text'))) {
     return tidy((await element.askIfAble(text.whole)) ?? '');
   }

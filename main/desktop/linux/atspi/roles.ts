@@ -111,7 +111,7 @@ export async function roleOf(element: Element, { parentRole, inCombo }: Ancestry
   const role =
     (isWeb ? await webRole(element, kind, flags) : undefined) ?? rolesByKind.get(kind) ?? 'generic';
   if (parentRole === undefined) return role === 'alert' ? 'alertdialog' : role === 'dialog' ? role : 'window';
-  if (role === 'window') return 'generic';
+  if (role === 'window' || (role === 'dialog' && kind !== 'dialog')) return 'generic';
   if (inCombo && (role === 'menu' || role === 'list')) return 'listbox';
   if ((role === 'menuitem' || role === 'listitem') && parentRole === 'listbox') return 'option';
   // GTK and Firefox have no element for a submenu: its items hang under the entry that opens it.

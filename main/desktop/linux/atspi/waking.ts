@@ -24,19 +24,21 @@ export function isAsleep(node: RawNode): boolean {
   );
 }
 
+/** By a file that the process has mapped. Browsers and Qt load GTK too, so it comes last. */
+const remedies: [RegExp, string][] = [
+  [/\.pak$/m, 'Start it with --force-renderer-accessibility and ACCESSIBILITY_ENABLED=1'],
+  [/libxul/, 'Start it with GNOME_ACCESSIBILITY=1'],
+  [/libQt\dGui/, 'Start it with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1'],
+  [
+    /libgtk-x11-2/,
+    'Install libgail-common and libatk-adaptor, and start it with GTK_MODULES=gail:atk-bridge',
+  ],
+  [/libgtk-[34]/, 'Start it again, without NO_AT_BRIDGE or GTK_A11Y=none'],
+];
+
 export function whyNoTree(pid: number): string {
-  const libraries = processFile(pid, 'maps');
-  const advice = /\.pak$/m.test(libraries)
-    ? 'Start it with --force-renderer-accessibility and ACCESSIBILITY_ENABLED=1'
-    : /libQt\dGui/.test(libraries)
-      ? 'Start it with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1'
-      : /libxul/.test(libraries)
-        ? 'Start it with GNOME_ACCESSIBILITY=1'
-        : hasAccessibleToolkit(pid)
-          ? 'Start it again without NO_AT_BRIDGE or GTK_A11Y=none'
-          : undefined;
+  const files = processFile(pid, 'maps');
+  const remedy = remedies.find(([file]) => file.test(files))?.[1];
   const fallback = 'work from its screenshot with coordinates and keys.';
-  return advice
-    ? `The app publishes no accessibility tree. ${advice}, or ${fallback}`
-    : `The app's toolkit has no accessibility tree, so ${fallback}`;
+  return `The app publishes no accessibility tree${remedy ? `. ${remedy}, or` : ', so'} ${fallback}`;
 }

@@ -2,12 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { contains, intersect, type Point, relativeTo } from '../../../base/geometry.ts';
 import type { RawNode, Tree, TreeRequest } from '../../tree.ts';
 import { unanswered } from './dbus/call.ts';
-import { describe } from './describe.ts';
+import { describe, describeUnseenCell } from './describe.ts';
 import type { Element } from './element.ts';
 import { isGrid, listGrid } from './grid.ts';
 import { listAll, type Listing, listLong, type Member, range } from './listing.ts';
 import { type Position, positionOf, type Surroundings, within } from './position.ts';
-import { collections, fields } from './roles.ts';
+import { collections, fields, roleOf } from './roles.ts';
+import type { Cell } from './sheet.ts';
 import { textRuns } from './text-runs.ts';
 
 const deadlineMs = 8_000;
@@ -30,6 +31,7 @@ interface Branch {
   depth: number;
   runs: Map<number, RawNode>;
   read: Map<number, RawNode>;
+  cellRole?: Promise<string>;
   /** How many children are not displayed at all, and so do not count as left out. */
   hidden: number;
 }
@@ -45,6 +47,7 @@ class Walk {
   readonly #rowsToRead: (() => Promise<void>)[] = [];
   readonly #unseenToRead: (() => Promise<void>)[] = [];
   #budget: number;
+  #isSpent = false;
 
   constructor(request: WalkRequest) {
     this.#request = request;
@@ -61,8 +64,8 @@ class Walk {
   }
 
   #spend(): boolean {
-    if (this.#budget-- <= 0 || performance.now() > this.#deadline) this.isTruncated = true;
-    return this.#budget >= 0 && performance.now() <= this.#deadline;
+    if (this.#budget-- <= 0 || performance.now() > this.#deadline) this.isTruncated = this.#isSpent = true;
+    return !this.#isSpent;
   }
 
   async #read(element: Element, position: Position, around: Surroundings, depth: number): Promise<RawNode> {
@@ -91,6 +94,8 @@ class Walk {
       return undefined;
     const isShutMenu = family === 'gtk' && role === 'menuitem' && !flags.has('selected');
     if (isShutMenu && this.#request.scope === 'visible') return undefined;
+    if (role === 'cell' && family === 'gtk' && !element.app.isOffice)
+      return listAll(await togglesIn(element));
     if (kind === 'filler' && family !== 'qt') return listAll(await element.children());
     const total = role === 'generic' && family === 'qt' ? undefined : (await element.about()).ChildCount;
     if (total === undefined) return listAll(await element.children());
@@ -117,22 +122,38 @@ class Walk {
     }
     const { inside, listing, depth } = branch;
     const { at } = this.#request;
-    // GTK says that every cell is showing, and asking each for its frame would double the cost.
-    const isBeyond = unseen && cell && inside.presence === 'shown';
-    const around: Surroundings = isBeyond ? { ...inside, presence: 'offscreen' } : inside;
-    const position = await positionOf(element, around);
+    const position = await positionOf(element, inside);
     if (position.presence === 'hidden' && !unseen) branch.hidden++;
     if (position.presence !== 'shown' && !unseen) return;
     if (at && position.extents && !contains(position.extents, at) && !mayReachOut(position.role)) return;
     if (!this.#spend()) return;
-    const node = await this.#read(element, position, around, depth + 1);
+    const node = await this.#read(element, position, inside, depth + 1);
     if (cell && (node.role === 'cell' || listing.rowLength !== 1)) node.cell = cell;
     branch.read.set(index, node);
   }
 
+  /** A grid can hold tens of thousands, so each is asked only what tells it from the others. */
+  async #readUnseenCell(branch: Branch, index: number, element: Element, cell: Cell): Promise<void> {
+    const { inside, listing } = branch;
+    const role = await (branch.cellRole ??= roleOf(element, inside));
+    if (!this.#spend()) return;
+    const node = await describeUnseenCell(
+      element,
+      role,
+      inside.presence === 'hidden' ? 'hidden' : 'offscreen',
+    );
+    if (role === 'cell' || listing.rowLength !== 1) node.cell = cell;
+    branch.read.set(index, node);
+  }
+
   async #readMembers(branch: Branch, indices: number[], unseen: boolean): Promise<void> {
-    const read = async (index: number): Promise<void> =>
-      this.#readMember(branch, index, await branch.listing.member(index), unseen);
+    const read = async (index: number): Promise<void> => {
+      const member = await branch.listing.member(index);
+      const { element, cell } = member;
+      return unseen && element && cell
+        ? this.#readUnseenCell(branch, index, element, cell)
+        : this.#readMember(branch, index, member, unseen);
+    };
     // An element that goes away in the middle of the read is left out.
     await Promise.all(indices.map((index) => read(index).catch(unanswered)));
   }
@@ -148,18 +169,21 @@ class Walk {
     const { total, isEndless } = branch.listing;
     branch.hidden = 0;
     this.isTruncated ||= isEndless === true;
-    for (let first = 0; first < total && !isEndless; first += unseenBatch) {
+    for (let first = 0; first < total && !isEndless && !this.#isSpent; first += unseenBatch) {
       if (first > 0) await nextTurn();
       const batch = range(first, Math.min(total, first + unseenBatch) - 1);
       const unread = batch.filter((index) => !branch.read.has(index));
       await this.#readMembers(branch, unread, true);
-      if (this.#budget < 0 || performance.now() > this.#deadline) {
-        this.isTruncated = true;
-        break;
-      }
     }
     assemble(branch);
   }
+}
+
+/** The text and the icons of a GTK cell's parts are already in its name. */
+async function togglesIn(cell: Element): Promise<Element[]> {
+  const parts = (await cell.about()).ChildCount > 0 ? await cell.children() : [];
+  const isPlain = await Promise.all(parts.map(async (part) => (await part.can('Text')) || part.can('Image')));
+  return parts.filter((_, index) => !isPlain[index]);
 }
 
 /** A GTK tab holds its page, and a menu item or a combo box its popup. */

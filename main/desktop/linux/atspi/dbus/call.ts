@@ -5,6 +5,8 @@ import type { Incoming, Method } from './wire.ts';
 /** A method with its arguments, and the way to read its answer. One that is reused is encoded only once. */
 export interface Call<T> {
   method: Method;
+  /** Take the place of a body that is all integers. */
+  integers?: number[];
   decode(reply: Incoming): T | Promise<T>;
 }
 

@@ -60,9 +60,9 @@ export class Connection {
 
   /** Rejects with `unsupported` when the peer answers with an error. */
   ask<T>(path: string, call: Call<T>): Promise<T> {
-    let prepared = this.#templates.get(call);
-    if (!prepared) this.#templates.set(call, (prepared = template(this.#route.peer, call.method)));
-    return this.#send(prepared, path).then((reply) => call.decode(reply));
+    let prepared = this.#templates.get(call.method);
+    if (!prepared) this.#templates.set(call.method, (prepared = template(this.#route.peer, call.method)));
+    return this.#send(prepared, path, call.integers).then((reply) => call.decode(reply));
   }
 
   async askOther<T>(destination: string, path: string, call: Call<T>): Promise<T> {
@@ -100,12 +100,12 @@ export class Connection {
     this.#flush();
   }
 
-  #send(prepared: Buffer, path: string): Promise<Incoming> {
+  #send(prepared: Buffer, path: string, integers?: number[]): Promise<Incoming> {
     if (!this.isOpen) return Promise.reject(this.#route.failure('gone'));
     if (this.#pending.size === 0) this.#heardAt = performance.now();
     this.#silence ??= this.#watchSilence(limits.appSilenceMs);
     const serial = ++this.#serial;
-    this.#unsent.push(encode(prepared, path, serial));
+    this.#unsent.push(encode(prepared, path, serial, integers));
     if (!this.#isFlushing) process.nextTick(() => this.#flush());
     this.#isFlushing = true;
     return new Promise((resolve, reject) => this.#pending.set(serial, { resolve, reject }));

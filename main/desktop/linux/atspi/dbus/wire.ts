@@ -28,7 +28,7 @@ export function template(destination: string, method: Method): Buffer {
   return marshall({ ...method, destination, path: '/', serial: 1 });
 }
 
-export function encode(prepared: Buffer, path: string, serial: number): Buffer {
+export function encode(prepared: Buffer, path: string, serial: number, integers: number[] = []): Buffer {
   const oldEnd = padded(pathStart + '/'.length + 1);
   const newEnd = padded(pathStart + path.length + 1);
   const message = Buffer.allocUnsafe(prepared.length + newEnd - oldEnd).fill(0);
@@ -38,6 +38,9 @@ export function encode(prepared: Buffer, path: string, serial: number): Buffer {
   message.writeUInt32LE(path.length, pathStart - 4);
   message.write(path, pathStart, 'latin1');
   prepared.copy(message, newEnd, oldEnd);
+  integers.forEach((integer, index) =>
+    message.writeInt32LE(integer, message.length - 4 * (integers.length - index)),
+  );
   return message;
 }
 
