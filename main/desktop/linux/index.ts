@@ -50,7 +50,14 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   const keyboard = new Keyboard(x);
   const quietInput = new QuietInput(x, keyboard, scenes, env);
   const realInput = new RealInput(x, keyboard);
-  const accessibility = openAccessibility(env, async () => (await scenes.read()).windows);
+  const accessibility = openAccessibility(env, {
+    listWindows: async () => (await scenes.read()).windows,
+    expose: (window) =>
+      orWindowGone(
+        window,
+        camera.watch(window, () => {}),
+      ),
+  });
 
   const events = new Emitter<DesktopEvent>();
   scenes.changed.subscribe(() => events.emit({ type: 'scene' }));

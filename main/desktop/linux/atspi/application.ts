@@ -17,7 +17,7 @@ export interface Memory {
   actions?: { condition: string; names: string[] };
 }
 
-const rememberedElements = 20_000;
+const rememberedElements = 80_000;
 const blockedActionMs = 50;
 
 function appFailure(cause: 'silent' | 'gone'): Failure {

@@ -64,6 +64,11 @@ export class Element {
     return this.#facts.identity !== undefined;
   }
 
+  /** A snapshot has told of it. */
+  get isKnown(): boolean {
+    return this.#facts.flags !== undefined;
+  }
+
   get memory(): Memory {
     return this.app.memoryOf(this.path);
   }

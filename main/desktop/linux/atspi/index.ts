@@ -18,7 +18,7 @@ import { takeSnapshot } from './snapshot.ts';
 import { isTextRun, textRuns } from './text-runs.ts';
 import { wholeText } from './text.ts';
 import type { Toolkit } from './vocabulary.ts';
-import { hasAccessibleToolkit, isAsleep, isStarting, whyNoTree } from './waking.ts';
+import { hasAccessibleToolkit, isStarting, sleeperIn, whyNoTree } from './waking.ts';
 import { walk } from './walk.ts';
 import { findTopLevel, type TopLevel } from './windows.ts';
 
@@ -39,6 +39,13 @@ function windowGone(): Failure {
   return new Failure('window_unavailable', 'That window has closed. List the apps again.');
 }
 
+/** What only the X server knows or can do. */
+export interface Screen {
+  listWindows: () => Promise<Window[]>;
+  /** Has the window count as uncovered until released. Chromium builds no tree for a page that nobody can see. */
+  expose: (window: Window) => Promise<Unsubscribe>;
+}
+
 type Primitives = Pick<
   Desktop,
   'readTree' | 'lineage' | 'hitTest' | 'readText' | 'perform' | 'checks' | 'close'
@@ -47,31 +54,23 @@ type Primitives = Pick<
 /** One desktop's accessibility trees, over AT-SPI. */
 export class Accessibility implements Primitives {
   readonly #env: NodeJS.ProcessEnv;
-  readonly #listWindows?: () => Promise<Window[]>;
-  /** Browsers that have had their time to wake. */
-  readonly #awake = new WeakSet<Application>();
+  readonly #screen: Screen;
+  /** For each browser, the page that did not wake when it was last waited for. */
+  readonly #sleepers = new WeakMap<Application, string>();
   #opening?: Promise<Bus>;
   #isClosed = false;
 
-  constructor(env: NodeJS.ProcessEnv, listWindows?: () => Promise<Window[]>) {
+  constructor(env: NodeJS.ProcessEnv, screen: Screen) {
     this.#env = env;
-    this.#listWindows = listWindows;
+    this.#screen = screen;
   }
 
   async readTree(window: Window, request: TreeRequest): Promise<Tree> {
     const top = await this.#topLevel(window, window.kind !== 'popup');
     if (typeof top === 'string') return { problem: top, truncated: false };
-    const { app } = top.element;
-    if (!app.isWeb) return this.#read(top, request);
-    const whole = { scope: 'visible', maxNodes: 1_000 } as const;
-    const isReady = async (): Promise<true | undefined> => {
-      const { root } = await walk(new Element(app, top.element.path), aboveWindow(top.placement), whole);
-      return isAsleep(root) ? undefined : true;
-    };
-    if (!this.#awake.has(app)) await retry(isReady, wakingMs);
-    this.#awake.add(app);
-    const isBlank = (await top.element.children()).length === 0;
-    return isBlank ? { problem: whyNoTree(window.pid), truncated: false } : this.#read(top, request);
+    const tree = await this.#read(top, request);
+    const isWholePage = top.element.app.isWeb && request.scope !== 'menus' && !request.root;
+    return isWholePage && sleeperIn(tree.root) ? this.#wake(window, top, request, tree) : tree;
   }
 
   async lineage(window: Window, handle: string): Promise<RawNode[]> {
@@ -177,7 +176,7 @@ export class Accessibility implements Primitives {
       return bus?.status === 'failed' ? bus.detail : whyNoTree(pid);
     }
 
-    const listWindows = this.#listWindows ?? (() => Promise.resolve([window]));
+    const { listWindows } = this.#screen;
     const find = async (): Promise<TopLevel | undefined> => {
       const found = await Promise.all(apps.map((app) => findTopLevel(app, window, listWindows)));
       const top = found.find((candidate) => candidate !== undefined);
@@ -193,9 +192,33 @@ export class Accessibility implements Primitives {
   /** A popup's items may hang in its owner's tree. */
   async #placementFor(top: TopLevel | string, window: Window): Promise<TopLevel['placement']> {
     if (typeof top !== 'string') return top.placement;
-    const owner = (await this.#listWindows?.())?.find(({ id }) => id === window.owner);
+    const owner = (await this.#screen.listWindows()).find(({ id }) => id === window.owner);
     if (owner) return this.#placementFor(await this.#topLevel(owner), owner);
     return { own: window.frame, desktop: window.frame };
+  }
+
+  /** Waits for a browser to build its tree, though only once for a page that never gets one. */
+  async #wake(
+    window: Window,
+    { element, placement }: TopLevel,
+    request: TreeRequest,
+    first: Tree,
+  ): Promise<Tree> {
+    let tree = first;
+    const readAgain = async (): Promise<true | undefined> => {
+      tree = await this.#read({ element: new Element(element.app, element.path), placement }, request);
+      return sleeperIn(tree.root) ? undefined : true;
+    };
+    if (this.#sleepers.get(element.app) !== sleeperIn(tree.root)) {
+      const cover = await this.#screen.expose(window);
+      await retry(readAgain, wakingMs).finally(cover);
+    }
+    const sleeper = sleeperIn(tree.root);
+    if (!sleeper) return tree;
+    this.#sleepers.set(element.app, sleeper);
+    if (tree.root?.children.length === 0) return { problem: whyNoTree(window.pid), truncated: false };
+    const remedy = whyNoTree(window.pid);
+    return { ...tree, problem: `The page may still be loading. If not: ${remedy}`, truncated: true };
   }
 
   async #read({ element, placement }: TopLevel, request: TreeRequest): Promise<Tree> {
@@ -216,13 +239,7 @@ export class Accessibility implements Primitives {
   }
 }
 
-/**
- * Connects when first used. `listWindows` gives the desktop's windows: with it, two windows of one app that have
- * the same title and frame can be told apart.
- */
-export function openAccessibility(
-  env: NodeJS.ProcessEnv,
-  listWindows?: () => Promise<Window[]>,
-): Accessibility {
-  return new Accessibility(env, listWindows);
+/** Connects when first used. */
+export function openAccessibility(env: NodeJS.ProcessEnv, screen: Screen): Accessibility {
+  return new Accessibility(env, screen);
 }

@@ -1,6 +1,6 @@
 import { accessible, text } from './calls.ts';
 import type { Element } from './element.ts';
-import { collections, fields, ranges } from './roles.ts';
+import { collections, controls, fields, ranges } from './roles.ts';
 import { plain } from './text.ts';
 
 const labelledBy = 2;
@@ -50,7 +50,9 @@ export async function nameOf(
   if (isWeb) return (await element.kind()) === 'label' ? '' : own;
   if (role === 'combobox') return own && own !== (await value).value ? own : labelOf(element);
   if (role === 'tablist' && family === 'qt') return '';
-  if (own) return own;
+  // GTK 4 leaves the mnemonic's mark in, and says the label twice.
+ if (family === 'gtk4' && controls.has(role) && own.includes('_')) return (await labelOf(element)) || (await labelsWithin(element)) || own;
+ if (own) return own;
   if (role === 'cell' && family === 'gtk' && (await element.childCount()) > 0) return partsOf(element);
   const isNamedByContent =
     role === 'option' || (family === 'gtk4' && ['button', 'tab', 'menuitem', 'listitem'].includes(role));

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Application } from './application.ts';
 import { interfacePrefix, Reference } from './calls.ts';
-import { type Call, unanswered } from './dbus/call.ts';
-import type { Facts } from './element.ts';
+import { type Call, method, unanswered } from './dbus/call.ts';
+import { Element, type Facts } from './element.ts';
 import { Flags, kinds } from './vocabulary.ts';
 
 /** What an app told of all its elements at once, by path. It serves the one read that asked for it. */
@@ -55,4 +55,34 @@ const getItems: Call<Snapshot> = {
 export async function takeSnapshot(app: Application): Promise<Snapshot | undefined> {
   if (app.family === 'qt' || app.family === 'gtk4') return undefined;
   return app.ask('/org/a11y/atspi/cache', getItems).catch(unanswered);
+}
+
+const Subtree = z.array(z.tuple([Reference, z.object({ Name: Text, ChildCount: Count })]));
+const anything = [[0, 0], 1, [], 1, [0, 0, 0, 0], 1, [], 1, false];
+const getTree = method(`${interfacePrefix}Collection.GetTree`, Subtree, '(aiia{ss}iaiiasib)as', anything, [
+  'Name',
+  'ChildCount',
+]);
+const inert = Flags.of('visible', 'enabled');
+
+/**
+ * A row far down a page, with the names and the shape of all that is in it from one call. The app's own list of
+ * its elements misses what a page added while it loaded.
+ */
+export async function withSubtree(row: Element): Promise<Element> {
+  const items = row.isKnown ? undefined : await row.askIfAble(getTree);
+  if (!items) return row;
+  const snapshot: Snapshot = new Map();
+  const openSlots: Reference[][] = [];
+  const kindsInOrder = await Promise.all(items.map(([[, path]]) => new Element(row.app, path).kind()));
+  // The items come in reading order.
+  for (const [index, [reference, { Name, ChildCount }]] of items.entries()) {
+    const kind = kindsInOrder[index];
+    const children: Reference[] = [];
+    openSlots.pop()?.push(reference);
+    for (let slot = 0; slot < Math.min(ChildCount, items.length); slot++) openSlots.push(children);
+    const flags = kind === 'static' || kind === 'table cell' ? inert : undefined;
+    snapshot.set(reference[1], { kind, flags, children, about: { Name, Description: '', ChildCount } });
+  }
+  return new Element(row.app, row.path, snapshot);
 }

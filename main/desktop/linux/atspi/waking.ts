@@ -14,14 +14,16 @@ export function hasAccessibleToolkit(pid: number): boolean {
   return /libatk-bridge|libgtk-4|libQt\dGui/.test(processFile(pid, 'maps'));
 }
 
-/** A browser builds a page's tree after it is first asked for, and Firefox fills in the frames later still. */
-export function isAsleep(node: RawNode): boolean {
-  if (node.role === 'window' && node.children.length === 0) return true;
-  if (node.role !== 'document') return node.children.some(isAsleep);
-  return (
-    !node.states.includes('hidden') &&
-    (!node.frame || (node.states.includes('busy') && node.children.length === 0))
-  );
+/**
+ * The handle of a browser's window or page that has no tree yet. It builds one after it is first asked, and
+ * Firefox fills in the frames later still.
+ */
+export function sleeperIn(node: RawNode | undefined): string | undefined {
+  if (!node || node.states.includes('hidden')) return undefined;
+  const isBlank = node.children.length === 0 && node.omitted === undefined;
+  if (node.role === 'window' && isBlank) return node.handle;
+  if (node.role !== 'document') return node.children.map(sleeperIn).find(Boolean);
+  return !node.frame || (isBlank && node.states.includes('busy')) ? node.handle : undefined;
 }
 
 /** By a file that the process has mapped. Browsers and Qt load GTK too, so it comes last. */

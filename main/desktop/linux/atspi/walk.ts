@@ -9,9 +9,10 @@ import { listAll, type Listing, listLong, type Member, range } from './listing.t
 import { type Position, positionOf, type Surroundings, within } from './position.ts';
 import { collections, fields, roleOf } from './roles.ts';
 import type { Cell } from './sheet.ts';
+import { withSubtree } from './snapshot.ts';
 import { textRuns } from './text-runs.ts';
 
-const deadlineMs = 8_000;
+const deadlineMs = 10_000;
 const deepest = 200;
 /** From how many children on only those in view are fetched. Other containers need not run from top to bottom. */
 const longCollection = 60;
@@ -150,9 +151,14 @@ class Walk {
     const read = async (index: number): Promise<void> => {
       const member = await branch.listing.member(index);
       const { element, cell } = member;
-      return unseen && element && cell
-        ? this.#readUnseenCell(branch, index, element, cell)
-        : this.#readMember(branch, index, member, unseen);
+      if (unseen && element && cell) return this.#readUnseenCell(branch, index, element, cell);
+      const isFarRow = unseen && element?.app.isWeb && branch.listing.rowLength;
+      return this.#readMember(
+        branch,
+        index,
+        isFarRow ? { element: await withSubtree(element) } : member,
+        unseen,
+      );
     };
     // An element that goes away in the middle of the read is left out.
     await Promise.all(indices.map((index) => read(index).catch(unanswered)));
