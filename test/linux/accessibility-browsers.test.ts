@@ -28,7 +28,7 @@ async function launchFirefox() {
 describe.each([
   ['Chromium', () => desktop.launchChromium(page, { title: 'Orders' })],
   ['Firefox', launchFirefox],
-])('%s', (_, launch) => {
+])('%s', (browser, launch) => {
   let app: TestApp;
   let view: Awaited<ReturnType<typeof reader.open>>;
   const title = () => desktop.title(app);
@@ -74,8 +74,15 @@ describe.each([
     await expect.poll(handles).toContain(accept.handle);
   });
 
-  test('an option of a closed list can be selected', async () => {
-    await view.perform(await view.find('option', 'Blue', 'all'), { type: 'select' });
+  test('a slider and a closed list change only if the page is told', async () => {
+    const [blue, slider] = [await view.find('option', 'Blue', 'all'), await view.find('slider', 'Volume')];
+    const choose = () => view.perform(blue, { type: 'select' });
+    const slide = () => view.perform(slider, { type: 'set_number', value: 65 });
+    await slide();
+    await expect.poll(title).toContain('volume 65');
+    if (browser === 'Firefox')
+      return expect(choose()).rejects.toMatchObject({ code: 'unsupported', maybeSent: false });
+    await choose();
     await expect.poll(title).toContain('chose Blue');
     await expect.poll(() => view.find('combobox', 'Color')).toMatchObject({ value: 'Blue' });
   });
@@ -107,6 +114,18 @@ test('Chromium gives the tree of a page that loaded while it was covered', async
   await view.perform(await view.find('link', 'Go'), press);
   expect(await view.find('heading', 'Orders')).toBeDefined();
   await desktop.expectUndisturbed();
+  await app.quit();
+});
+
+test('Chromium shows what a page changed while it was covered', async () => {
+  const script = `onvisibilitychange = () => { if (document.hidden) document.title = field.value = 'Changed'; }`;
+  const app = await desktop.launchChromium(
+    `<title>Start</title><input id="field" aria-label="Note"><script>document.${script}</script>`,
+  );
+  await desktop.cover();
+  await expect.poll(() => desktop.title(app)).toContain('Changed');
+  const view = await reader.open(app);
+  await expect.poll(() => view.find('textbox', 'Note')).toMatchObject({ value: 'Changed' });
   await app.quit();
 });
 

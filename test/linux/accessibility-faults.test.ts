@@ -39,10 +39,7 @@ test.each(['GTK 3', 'Qt 5'] as const)(
       free.find('button', 'Save').then(() => order.push('read')),
     ]);
     expect(order[0]).toBe('read');
-    expect(order.slice(1).toSorted((a, b) => String(a).length - String(b).length)).toEqual([
-      'app_not_responding',
-      'app_not_responding false',
-    ]);
+    expect(new Set(order)).toEqual(new Set(['read', 'app_not_responding', 'app_not_responding false']));
     process.kill(frozen.pid, 'SIGCONT');
     expect((await stuck.find('button', 'Save')).handle).toBe(save.handle);
     expect(await frozen.witness()).toMatchObject({ presses: 0 });

@@ -94,17 +94,14 @@ describe.each(['GTK 3', 'GTK 4', 'Qt 5', 'Qt 6'] as const)('%s', (toolkit) => {
   // Qt publishes no scroll bars for its tables.
   if (toolkit !== 'GTK 3') return;
 
-  test(
-    'a far row is found, and keeps its handle as it scrolls into view',
-    async () => {
-      const { children } = (await view.nodes('all')).find(({ role }) => role === 'table')!;
-      const far = only(children, 'cell', 'Row 1500');
-      await view.perform(far, { type: 'scroll_into_view' });
-      const shown = await view.find('cell', 'Row 1500');
-      expect(shown.handle).toBe(far.handle);
-      expect(contains(view.window.frame, center(shown.frame!))).toBe(true);
-    },
-  );
+  test('a far row is found, and keeps its handle as it scrolls into view', async () => {
+    const { children } = (await view.nodes('all')).find(({ role }) => role === 'table')!;
+    const far = only(children, 'cell', 'Row 1500');
+    await view.perform(far, { type: 'scroll_into_view' });
+    const shown = await view.find('cell', 'Row 1500');
+    expect(shown.handle).toBe(far.handle);
+    expect(contains(view.window.frame, center(shown.frame!))).toBe(true);
+  });
 });
 
 test.each(['GTK 3', 'GTK 4', 'Qt 5'] as const)(
@@ -154,18 +151,8 @@ test.each([{}, { GDK_SCALE: '2' }, { GTK_CSD: '1' }])(
   'GTK 4 with %o: a frame is where the real pointer hits',
   async (env) => {
     const app = await launchKnownWindow(desktop, 'GTK 4', { env });
-    const { x, y } = center((await (await reader.open(app)).find('checkbox', 'Subscribe')).frame!);
-    await desktop.run(
-      'xdotool',
-      'windowactivate',
-      '--sync',
-      app.id,
-      'mousemove',
-      Math.round(x),
-      Math.round(y),
-      'click',
-      1,
-    );
+    const view = await reader.open(app);
+    await view.clickForReal(await view.find('checkbox', 'Subscribe'));
     await expect.poll(app.witness).toMatchObject({ checked: true });
     await app.quit();
   },

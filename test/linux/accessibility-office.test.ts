@@ -14,8 +14,11 @@ async function openInOffice(name: string, content: string, filter: string) {
   const profile = `-env:UserInstallation=file://${desktop.home}/${name}-profile`;
   const args = [profile, '--norestore', '--nologo', `--infilter=${filter}`, file];
   const app = await desktop.launch('soffice', args, { title: name, env: { SAL_USE_VCLPLUGIN: 'gtk3' } });
+  const view = await reader.open(app);
+  // LibreOffice raises itself once more when the document has loaded.
+  await expect.poll(async () => JSON.stringify(await view.read())).toContain(content.slice(0, 4));
   await desktop.cover();
-  return { app, ...(await reader.open(app)) };
+  return { app, ...view };
 }
 
 test('Calc gives the cells in view, at their true places, and takes a number', async () => {
@@ -37,7 +40,7 @@ test('Calc gives the cells in view, at their true places, and takes a number', a
   await view.perform(await view.find('cell', 'A5'), { type: 'select' });
   await expect.poll(nameBox).toContain('A5');
   await desktop.expectUndisturbed();
-  await view.click(await view.find('cell', 'C7'));
+  await view.clickForReal(await view.find('cell', 'C7'));
   await expect.poll(nameBox).toContain('C7');
 
   expect(only(await view.nodes('all'), 'cell', 'A150')).toMatchObject({ value: 'Item 150' });

@@ -73,7 +73,11 @@ test("a cell's address names its place", async () => {
     'XFD1',
   ]);
   const cells = fc.record({ row: fc.nat(2 ** 20), column: fc.nat(2 ** 14) });
-  await fc.assert(fc.property(cells, (cell) => { expect(parseAddress(addressOf(cell))).toEqual(cell); }));
+  await fc.assert(
+    fc.property(cells, (cell) => {
+      expect(parseAddress(addressOf(cell))).toEqual(cell);
+    }),
+  );
 });
 
 test.each([

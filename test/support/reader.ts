@@ -23,8 +23,9 @@ export function useReader(desktop: TestDesktop) {
 
   async function open(wanted: { id: number } | ((window: Window) => boolean)) {
     const window = await windowWhere(typeof wanted === 'function' ? wanted : ({ id }) => id === wanted.id);
+    const current = async () => (await driver.scene()).windows.find(({ id }) => id === window.id) ?? window;
     const read = async (scope: TreeRequest['scope'] = 'visible', maxNodes = 100_000) =>
-      Tree.parse(await driver.readTree(window, { scope, maxNodes }));
+      Tree.parse(await driver.readTree(await current(), { scope, maxNodes }));
     const nodes = async (scope?: TreeRequest['scope']) => flatten((await read(scope)).root);
     const find = (role: string, name: string, scope?: TreeRequest['scope']) =>
       vi.waitFor(async () => only(await nodes(scope), role, name), { timeout: 30_000 });
@@ -39,7 +40,13 @@ export function useReader(desktop: TestDesktop) {
         { type: 'button', button, down: false, count: 1, ...at, buttons: [] },
       ]);
     };
-    return { window, driver, read, nodes, find, perform, click };
+    /** The same with the real pointer, which bypasses the driver. */
+    const clickForReal = ({ frame }: RawNode) => {
+      const { x, y } = center(frame!);
+      const pointer = ['mousemove', Math.round(x), Math.round(y), 'click', 1];
+      return desktop.run('xdotool', 'windowactivate', '--sync', window.id, ...pointer);
+    };
+    return { window, driver, read, nodes, find, perform, click, clickForReal };
   }
 
   return { open };

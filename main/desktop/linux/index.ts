@@ -51,6 +51,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   const quietInput = new QuietInput(x, keyboard, scenes, env);
   const realInput = new RealInput(x, keyboard);
   const accessibility = openAccessibility(env, {
+    
     listWindows: async () => (await scenes.read()).windows,
     expose: (window) =>
       orWindowGone(

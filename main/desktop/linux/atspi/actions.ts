@@ -30,10 +30,13 @@ const sharedNames = new Map(
   }),
 );
 
+async function countActions(element: Element): Promise<number> {
+  return ((await element.can('Action')) && (await element.askIfAble(action.count))) || 0;
+}
+
 /** The toolkit's own names of the element's actions, in their order. */
 export async function ownActions(element: Element): Promise<string[]> {
-  if (!(await element.can('Action'))) return [];
-  const count = (await element.askIfAble(action.count)) ?? 0;
+  const count = await countActions(element);
   const names = await Promise.all(action.names.slice(0, count).map((name) => element.askIfAble(name)));
   return names.map((name = '') => name.toLowerCase());
 }
@@ -64,9 +67,10 @@ export async function sharedActions(
 /** Asks again only when something that decides an element's actions has changed. */
 export async function actionsOf(element: Element, role: string): Promise<string[]> {
   const { memory } = element;
-  // A box in a page gains Chromium's scroll actions when its content outgrows it.
-  const mayScroll = element.app.family === 'chromium' && ['generic', 'list', 'document'].includes(role);
-  const [flags, count] = await Promise.all([element.flags(), mayScroll && element.askIfAble(action.count)]);
+  const { family } = element.app;
+  // A box gains Chromium's scroll actions when its content outgrows it, and Firefox's come a moment late.
+  const mayGain = family === 'chromium' ? ['generic', 'list', 'document'].includes(role) : family === 'gecko';
+  const [flags, count] = await Promise.all([element.flags(), mayGain && countActions(element)]);
   const condition = `${role} ${flags.toString()} ${count}`;
   if (memory.actions?.condition !== condition) {
     const names = await sharedActions(element, role, await ownActions(element));

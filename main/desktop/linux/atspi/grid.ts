@@ -8,6 +8,7 @@ import { type Cell, parseAddress, restingCell, sheetCell } from './sheet.ts';
 const thinnestLine = 8;
 /** Keeps a probe off the grid lines. */
 const inset = 3;
+const blockRows = 40;
 
 /** A table that makes its cells on demand, so that they are asked for by row and column. */
 export async function isGrid(element: Element): Promise<boolean> {
@@ -76,6 +77,12 @@ class Grid implements Listing {
     if (index < 0) return { element: await this.#header(index + this.rowLength) };
     const cell = { row: Math.floor(index / this.rowLength), column: index % this.rowLength };
     return { element: await (this.#fetched.get(index) ?? this.#fetch(cell)), cell };
+  }
+
+  block(number: number): number[] {
+    const columns = range(0, Math.max(0, ...this.#columns.keys()));
+    const rows = range(number * blockRows, (number + 1) * blockRows - 1);
+    return rows.flatMap((row) => columns.map((column) => row * this.rowLength + column));
   }
 
   async findInView(area: Rect): Promise<void> {

@@ -13,6 +13,7 @@ import { isGrid, placeOf } from './grid.ts';
 import { ancestry, descend, resolve } from './lineage.ts';
 import { perform } from './perform.ts';
 import { aboveWindow } from './position.ts';
+import { Exposures, type Screen } from './screen.ts';
 import { elementAt, findMenuBar } from './search.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { isTextRun, textRuns } from './text-runs.ts';
@@ -39,13 +40,6 @@ function windowGone(): Failure {
   return new Failure('window_unavailable', 'That window has closed. List the apps again.');
 }
 
-/** What only the X server knows or can do. */
-export interface Screen {
-  listWindows: () => Promise<Window[]>;
-  /** Has the window count as uncovered until released. Chromium builds no tree for a page that nobody can see. */
-  expose: (window: Window) => Promise<Unsubscribe>;
-}
-
 type Primitives = Pick<
   Desktop,
   'readTree' | 'lineage' | 'hitTest' | 'readText' | 'perform' | 'checks' | 'close'
@@ -55,6 +49,7 @@ type Primitives = Pick<
 export class Accessibility implements Primitives {
   readonly #env: NodeJS.ProcessEnv;
   readonly #screen: Screen;
+  readonly #exposures: Exposures;
   /** For each browser, the page that did not wake when it was last waited for. */
   readonly #sleepers = new WeakMap<Application, string>();
   #opening?: Promise<Bus>;
@@ -63,6 +58,7 @@ export class Accessibility implements Primitives {
   constructor(env: NodeJS.ProcessEnv, screen: Screen) {
     this.#env = env;
     this.#screen = screen;
+    this.#exposures = new Exposures(screen);
   }
 
   async readTree(window: Window, request: TreeRequest): Promise<Tree> {
@@ -74,7 +70,7 @@ export class Accessibility implements Primitives {
   }
 
   async lineage(window: Window, handle: string): Promise<RawNode[]> {
-    const element = await resolve(await this.#bus(), handle);
+    const element = await this.#resolve(window, handle);
     const [top, chain] = await Promise.all([this.#topLevel(window), ancestry(element)]);
     const { nodes } = await descend(chain, await this.#placementFor(top, window));
     const [parent, own] = [chain.at(-2), nodes.at(-1)];
@@ -95,7 +91,7 @@ export class Accessibility implements Primitives {
   }
 
   async readText(window: Window, handle: string): Promise<ElementText> {
-    const element = await resolve(await this.#bus(), handle);
+    const element = await this.#resolve(window, handle);
     if ((await element.kind()) === 'password text') {
       throw new Failure('access_denied', 'That is a password field, and Offhand never reads those.');
     }
@@ -105,8 +101,8 @@ export class Accessibility implements Primitives {
     throw new Failure('unsupported', 'That element has no text of its own.');
   }
 
-  async perform(_window: Window, handle: string, action: ElementAction): Promise<void> {
-    await perform(await resolve(await this.#bus(), handle), action);
+  async perform(window: Window, handle: string, action: ElementAction): Promise<void> {
+    await perform(await this.#resolve(window, handle), action);
   }
 
   /** Missing for a process that is not on the accessibility bus. */
@@ -136,6 +132,7 @@ export class Accessibility implements Primitives {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.#exposures.close();
     (await this.#opening?.catch(() => undefined))?.close();
   }
 
@@ -146,6 +143,14 @@ export class Accessibility implements Primitives {
     if (bus?.isOpen) return bus;
     if (!this.#opening || this.#opening === earlier) this.#opening = Bus.open(this.#env);
     return this.#opening;
+  }
+
+  async #resolve(window: Window, handle: string): Promise<Element> {
+    const bus = await this.#bus();
+    const element = await resolve(bus, handle);
+    if (element.app.family !== 'chromium') return element;
+    await this.#exposures.keep(window);
+    return resolve(bus, handle);
   }
 
   /** Without a bus there are no apps on it, and the desktop's other routes still work. */
@@ -184,6 +189,7 @@ export class Accessibility implements Primitives {
       return top;
     };
     const top = await retry(find, isPatient ? (isStarting(pid) ? wakingMs : newWindowMs) : 0);
+    if (top?.element.app.family === 'chromium') await this.#exposures.keep(window);
     if (top) return top;
     if (!(await listWindows()).some(({ id }) => id === window.id)) throw windowGone();
     return 'The app publishes no accessibility tree for this window. Work from its screenshot with coordinates and keys.';
@@ -209,10 +215,7 @@ export class Accessibility implements Primitives {
       tree = await this.#read({ element: new Element(element.app, element.path), placement }, request);
       return sleeperIn(tree.root) ? undefined : true;
     };
-    if (this.#sleepers.get(element.app) !== sleeperIn(tree.root)) {
-      const cover = await this.#screen.expose(window);
-      await retry(readAgain, wakingMs).finally(cover);
-    }
+    if (this.#sleepers.get(element.app) !== sleeperIn(tree.root)) await retry(readAgain, wakingMs);
     const sleeper = sleeperIn(tree.root);
     if (!sleeper) return tree;
     this.#sleepers.set(element.app, sleeper);

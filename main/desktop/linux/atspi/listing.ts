@@ -19,6 +19,8 @@ export interface Listing {
   rowLength?: number;
   /** There is no end to read to, as in a spreadsheet. */
   isEndless?: boolean;
+  /** The indices of a block of an endless listing's rows, in the columns up to the last in view. */
+  block?(number: number): number[];
 }
 
 export function range(first: number, last: number): number[] {

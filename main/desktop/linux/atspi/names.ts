@@ -51,8 +51,9 @@ export async function nameOf(
   if (role === 'combobox') return own && own !== (await value).value ? own : labelOf(element);
   if (role === 'tablist' && family === 'qt') return '';
   // GTK 4 leaves the mnemonic's mark in, and says the label twice.
- if (family === 'gtk4' && controls.has(role) && own.includes('_')) return (await labelOf(element)) || (await labelsWithin(element)) || own;
- if (own) return own;
+  if (family === 'gtk4' && controls.has(role) && own.includes('_'))
+    return (await labelOf(element)) || (await labelsWithin(element)) || own;
+  if (own) return own;
   if (role === 'cell' && family === 'gtk' && (await element.childCount()) > 0) return partsOf(element);
   const isNamedByContent =
     role === 'option' || (family === 'gtk4' && ['button', 'tab', 'menuitem', 'listitem'].includes(role));

@@ -37,13 +37,12 @@ export async function select(element: Element, chain: Element[]): Promise<void> 
   const { family } = element.app;
   const [parent, grandparent] = [chain.at(-2), chain.at(-3)];
   const isOption = (await grandparent?.kind()) === 'combo box';
-  // Qt would move the highlight in the closed list, and leave the choice as it was.
-  if (!parent || (isOption && family === 'qt')) throw unable(what);
+  // Qt would only move the highlight in the closed list, and Firefox would not tell the page.
+  if (!parent || (isOption && (family === 'qt' || family === 'gecko'))) throw unable(what);
   if (element.isSheetCell) return send(element, component.grabFocus, what);
-  if (family === 'chromium')
+  if (element.app.isWeb)
     return selectByAction(element, 'select', ...((await isChoice(element)) ? clicks : []));
-  if (family !== 'gtk' && family !== 'gtk4' && (await element.kind()) === 'page tab')
-    return selectByAction(element, ...clicks);
+  if (family === 'qt' && (await element.kind()) === 'page tab') return selectByAction(element, ...clicks);
 
   // GTK's cell for an icon with a text holds a cell for each.
   const isPart = (await parent.kind()) === 'table cell';

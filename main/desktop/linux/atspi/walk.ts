@@ -83,7 +83,7 @@ class Walk {
     if (position.presence !== 'shown' && scope !== 'visible') await this.#readUnseen(branch);
     else if (listing.rowLength) this.#rowsToRead.push(() => this.#readInView(branch));
     else await this.#readInView(branch);
-    if (isScrollArea(element, node)) node.states.push('scrollable');
+    if (await isScrollArea(element, node)) node.states.push('scrollable');
     return node;
   }
 
@@ -171,11 +171,32 @@ class Walk {
     if (hasMore && this.#request.scope !== 'visible') this.#unseenToRead.push(() => this.#readUnseen(branch));
   }
 
+  /** A spreadsheet does not say which cells are in use, so this reads down until a block is empty. */
+  async #readSheet(branch: Branch): Promise<void> {
+    const { listing, read } = branch;
+    const readCell = async (index: number): Promise<void> => {
+      const { element, cell } = await listing.member(index);
+      const node =
+        element &&
+        (await describe(element, { role: 'cell', presence: 'offscreen' }, branch.inside.placement, false));
+      if (node?.value && this.#spend()) read.set(index, { ...node, cell });
+    };
+    for (let number = 0, isInUse = true; isInUse && !this.#isSpent; number++) {
+      const indices = listing.block?.(number) ?? [];
+      await Promise.all(
+        indices.filter((index) => !read.has(index)).map((index) => readCell(index).catch(unanswered)),
+      );
+      isInUse = indices.some((index) => read.get(index)?.value);
+    }
+    this.isTruncated = true;
+    assemble(branch);
+  }
+
   async #readUnseen(branch: Branch): Promise<void> {
     const { total, isEndless } = branch.listing;
     branch.hidden = 0;
-    this.isTruncated ||= isEndless === true;
-    for (let first = 0; first < total && !isEndless && !this.#isSpent; first += unseenBatch) {
+    if (isEndless) return this.#readSheet(branch);
+    for (let first = 0; first < total && !this.#isSpent; first += unseenBatch) {
       if (first > 0) await nextTurn();
       const batch = range(first, Math.min(total, first + unseenBatch) - 1);
       const unread = batch.filter((index) => !branch.read.has(index));
@@ -198,11 +219,13 @@ function mayReachOut(role: string): boolean {
 }
 
 /** Qt's scroll areas and Firefox's scrolling boxes have no mark of their own. */
-function isScrollArea({ app }: Element, node: RawNode): boolean {
-  if (app.family !== 'qt' || node.states.includes('scrollable')) return false;
-  return node.children.some(
-    ({ role, children }) => role === 'generic' && children.length === 1 && children[0]?.role === 'scrollbar',
-  );
+async function isScrollArea(element: Element, node: RawNode): Promise<boolean> {
+  const { family } = element.app;
+  if (node.role !== 'generic' || node.states.includes('scrollable')) return false;
+  if (family === 'gecko') return node.omitted !== undefined && (await element.flags()).has('focusable');
+  const holdsBar = ({ children }: RawNode): boolean =>
+    children.length === 1 && children[0]?.role === 'scrollbar';
+  return family === 'qt' && node.children.some(holdsBar);
 }
 
 function assemble({ node, listing, runs, read, hidden }: Branch): void {
