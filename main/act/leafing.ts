@@ -15,6 +15,8 @@ import { Stage } from './stage.ts';
 
 /** Less than a page, so that neighbouring views overlap and can be joined. */
 const stride = 0.8;
+/** Nothing is read on the way to the top. */
+const leap = 10;
 const budgetMs = 35_000;
 const movesWithinMs = 400;
 const returnRounds = 4;
@@ -105,24 +107,34 @@ class Leafing {
 
   async readAll(): Promise<Leafed> {
     const start = await this.#look();
-    const above = await this.#leaf(start, -stride);
-    const below = await this.#leaf(start, stride, above.at(-1));
-    const views = above.length > 0 ? [...above.slice(-1), ...below] : [start, ...below];
-    const lines = joinViews(
-      views.map(({ texts }) => texts).filter((texts, at) => !same(texts, views[at - 1]?.texts)),
-    );
-    const cut = performance.now() > this.#deadline;
-    if (above.length + below.length > 0) await this.#returnTo(start, lines);
+    let top = start;
+    for (let above; this.#hasTime() && (above = await this.#move(top, -leap));) top = above;
+    const views = await this.#leafDown(top);
+    const fresh = views.filter(({ texts }, at) => !same(texts, views[at - 1]?.texts));
+    const lines = joinViews(fresh.map(({ texts }) => texts));
+    const cut = !this.#hasTime();
+    if (top !== start || views.length > 1) await this.#returnTo(start, lines);
     return { lines, cut };
   }
 
-  /** Each further view, until the scroller goes no further. */
-  async #leaf(start: View, pages: number, from = start): Promise<View[]> {
-    const views: View[] = [];
-    for (let view: View | undefined = from; performance.now() < this.#deadline; views.push(view)) {
+  #hasTime(): boolean {
+    return performance.now() < this.#deadline;
+  }
+
+  /** Each view from the top, until the scroller goes no further. */
+  async #leafDown(top: View): Promise<View[]> {
+    const views = [top];
+    for (let view = top, pages = stride; this.#hasTime();) {
       this.#stage.call.progress(`Read ${views.length} pages`);
-      view = await this.#move(view, pages);
-      if (!view) break;
+      const next = await this.#move(view, pages);
+      if (!next) break;
+      const overlaps = next.texts.some((text) => view.texts.includes(text));
+      if (overlaps || pages < stride / 4) views.push((view = next));
+      else {
+        // The wheel went further than it was thought to, and may have passed rows unseen.
+        view = (await this.#move(next, -pages)) ?? next;
+        pages /= 2;
+      }
     }
     return views;
   }

@@ -19,7 +19,7 @@ test('galculator computes 7 x 6, and each click answers with only what changed',
   for (const key of ['*', '6']) await press(key);
   expect((await press('=')).text).toContain('value="42"');
 
-  await calculator.ok('select_menu', { path: ['Edit', 'Copy'] });
+  await calculator.ok('select_menu', { path: ['Edit', 'Copy Display Value'] });
   expect(await desktop.run('xclip', '-o', '-selection', 'clipboard')).toBe('42');
 });
 
@@ -76,7 +76,7 @@ test('FeatherPad has a preference changed, and text appended and saved', async (
   await editor.apply('type_text', { text: 'second ü' });
   await editor.apply('select_menu', { path: ['File', 'Save'] });
 
-  await expect.poll(() => readFile(file, 'utf8')).toBe('first\nsecond ü');
+  await expect.poll(() => readFile(file, 'utf8')).toBe('first\nsecond ü\n');
   await expect
     .poll(() => readFile(join(desktop.home, '.config/featherpad/fp.conf'), 'utf8'))
     .toContain('lineNumbers=true');

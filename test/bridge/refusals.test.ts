@@ -36,7 +36,12 @@ describe('each is refused with its code, and nothing is sent', () => {
   test('a point outside the window', async () => {
     const { probe, app } = await openProbe();
     await app.ok('get_app_state');
-    for (const point of [{ x: 5000, y: 20 }, { x: -1, y: 20 }, { x: 1001, y: 0, space: 'norm' }, { x: -5, y: -5, space: 'desktop' }]) {
+    for (const point of [
+      { x: 5000, y: 20 },
+      { x: -1, y: 20 },
+      { x: 1001, y: 0, space: 'norm' },
+      { x: -5, y: -5, space: 'desktop' },
+    ]) {
       expectRefused(await app.call('click', point), 'out_of_view');
     }
     expect(await probe.events()).toEqual([]);
@@ -67,7 +72,10 @@ describe('each is refused with its code, and nothing is sent', () => {
   });
 
   test('an ambiguous app, with its candidates', async () => {
-    const [first, second] = [await work(desktop.launch('galculator')), await work(desktop.launch('galculator'))];
+    const [first, second] = [
+      await work(desktop.launch('galculator')),
+      await work(desktop.launch('galculator')),
+    ];
     const result = await first.client.call('type_text', { app: 'galculator', text: '5' });
 
     expectRefused(result, 'ambiguous_target');
@@ -102,7 +110,10 @@ describe('each is refused with its code, and nothing is sent', () => {
 
   test("a subagent's call", async () => {
     const { probe, app, press } = await openProbe();
-    for (const meta of [{ 'com.zcode/request-context': { runtime_scope: 'subagent' } }, { 'com.zcode/request-context.runtime_scope': 'subagent' }]) {
+    for (const meta of [
+      { 'com.zcode/request-context': { runtime_scope: 'subagent' } },
+      { 'com.zcode/request-context.runtime_scope': 'subagent' },
+    ]) {
       expectRefused(await app.client.call('click', { ...app.address, ...press }, { meta }), 'subagent');
     }
     expect(await probe.events()).toEqual([]);

@@ -78,7 +78,16 @@ export class QuietInput {
     const { name, sent, real, textWrites, quietFocus, notchLength, geometryLagMs } = toolkitOf(window.pid);
     const posted = real.length > 0 && (await this.#mayHaveSeat()) ? [...sent, ...real] : sent;
     const postedShortcuts = posted.includes('keys');
-    return { toolkit: name, posted, skyClick: false, textWrites, quietFocus, postedShortcuts };
+    return {
+      toolkit: name,
+      posted,
+      skyClick: false,
+      textWrites,
+      quietFocus,
+      postedShortcuts,
+      notchLength,
+      geometryLagMs,
+    };
   }
 
   async send(window: Window, events: InputEvent[]): Promise<void> {
