@@ -2,13 +2,15 @@ import { Failure, isFailure } from '../base/failure.ts';
 import { sameSize } from '../base/geometry.ts';
 import { quoteCut } from '../base/quote.ts';
 import type { Traits } from '../desktop/input.ts';
+import { noteAction } from '../observe/aftermath.ts';
 import { requireShown } from '../observe/availability.ts';
 import { requireApp } from '../observe/app-access.ts';
-import { baselineOf, changeList, setBaseline } from '../observe/change-list.ts';
+import { baselineOf, setBaseline } from '../observe/change-list.ts';
 import { findPlace, type Address } from '../observe/find-place.ts';
 import { pictureOrReason, withPicture } from '../observe/picture.ts';
 import { groupOf, revisit, windowClosed, type Place } from '../observe/place.ts';
 import { trackerOf } from '../observe/tracker.ts';
+import { changesWithin, viewportInUse } from '../observe/viewports.ts';
 import { takesRiskPath } from '../safety/risk-paths.ts';
 import { observed, type Call, type Reply } from '../session/call.ts';
 import { keyOn } from '../session/desk.ts';
@@ -76,6 +78,7 @@ export async function act(call: Call, args: ActionArgs, action: Action): Promise
         return observed(`observed, applied: ${done.summary}: it already was so, and nothing was sent`, {
           effect: 'applied',
         });
+      noteAction(call, stage.place, stage.before.snapshot);
       const settled = await settle(stage, stage.before, done).catch(unresponsive);
       place = settled instanceof Failure ? undefined : settled.now?.place;
       // An open popup would close with the focus.
@@ -158,13 +161,16 @@ async function report(
   if (before && !baselineOf(session, place)) setBaseline(session, before.snapshot);
   session.states.spend(place.desk, place.window.id);
 
-  const picture = args.include_screenshot ? await pictureOrReason(call, settled.now.place) : undefined;
+  const viewport = viewportInUse(session, place, args.frame_id);
+  const picture = args.include_screenshot
+    ? await pictureOrReason(call, settled.now.place, viewport)
+    : undefined;
   if (batch) {
     batch.touched.set(key, settled.now.place);
     return withPicture(reply(done.note?.()), picture);
   }
   const { id } = session.states.add(snapshot);
-  const changes = changeList(session, snapshot);
+  const changes = changesWithin(session, snapshot, viewport);
   const silence =
     effect === 'unknown' && changes.length === 0
       ? 'No change was seen. Look before you repeat it.'

@@ -1,10 +1,12 @@
 import { Failure } from '../base/failure.ts';
+import { inflate, type Rect } from '../base/geometry.ts';
 import { requireShown } from '../observe/availability.ts';
-import { elementAt, elementByIndex, elementByLocator, type Element } from '../observe/element.ts';
+import { elementAt, elementByIndex, elementByLocator, viewOf, type Element } from '../observe/element.ts';
 import { findPlace, type Address } from '../observe/find-place.ts';
 import type { Place } from '../observe/place.ts';
-import { spotAt } from '../observe/points.ts';
+import { spotAt, wholeFraming } from '../observe/points.ts';
 import { is } from '../observe/roles.ts';
+import { recognizedText, sightByIndex } from '../observe/sights.ts';
 import { readTree } from '../observe/snapshot.ts';
 import { linesOf, ownText, selectedText, textPage } from '../observe/text.ts';
 import { observed, type Call, type Reply } from '../session/call.ts';
@@ -15,17 +17,31 @@ import { hasTarget, type TargetArgs } from './target.ts';
 
 export interface ReadArgs extends Address, TargetArgs {
   selection?: boolean;
+  ocr?: boolean;
   offset?: number;
 }
 
 /** It is here, and not in `observe/`, because a virtualized list gives up its text only by scrolling. */
 export async function readText(call: Call, args: ReadArgs): Promise<Reply> {
   const place = await requireShown(call, await findPlace(call, args), false);
+  const sight = args.element_index && (await sightByIndex(call, place, Number(args.element_index)));
+  if (args.ocr || sight) return readPixels(call, place, args, sight ? inflate(sight.box, 2) : undefined);
   const target = hasTarget(args) ? await targetElement(call, place, args) : undefined;
   const { text, note } = args.selection
     ? await readSelection(place, target)
     : await readWhole(call, place, target);
   return observed([textPage(text, args.offset), note].filter(Boolean).join('\n'));
+}
+
+async function readPixels(call: Call, place: Place, args: ReadArgs, seen?: Rect): Promise<Reply> {
+  const target = !seen && hasTarget(args) ? await targetElement(call, place, args) : undefined;
+  if (target && is(target.node, 'password'))
+    throw new Failure('access_denied', 'A password field is never read.');
+  const area = seen ?? (target ? viewOf(place, target)?.area : wholeFraming(place).area);
+  if (!area) throw new Failure('out_of_view', 'The element is out of view. Scroll to it, or leave out ocr.');
+  const text = await recognizedText(call, place, area);
+  const note = text ? 'Recognized from the pixels in view, so it may be misread.' : 'No text was recognized.';
+  return observed(`${textPage(text, args.offset)}\n${note}`);
 }
 
 async function targetElement(call: Call, place: Place, args: TargetArgs): Promise<Element> {

@@ -13,6 +13,7 @@ import {
 import { blockerOf, revisit, windowClosed } from '../observe/place.ts';
 import { spotAt, type Coordinates, type Spot } from '../observe/points.ts';
 import { is } from '../observe/roles.ts';
+import { sightByIndex } from '../observe/sights.ts';
 import { cursorGuideOf } from './cursor-guide.ts';
 import { noteKeyWindow } from './key-window.ts';
 import { reveal } from './reveal.ts';
@@ -97,11 +98,21 @@ async function resolve(
     }
   };
 
-  if (args.element_index === undefined && args.locator === undefined) {
-    const spot = spotAt(call, place, args);
+  const sight =
+    args.element_index === undefined
+      ? undefined
+      : await sightByIndex(call, place, Number(args.element_index));
+  if (sight || (args.element_index === undefined && args.locator === undefined)) {
+    const spot = sight?.spot ?? spotAt(call, place, args);
     const element = await elementAt(place, spot);
     requireUsable(spot.window, element);
-    return { element, spot, window: spot.window, byPoint: true, label: `(${args.x}, ${args.y})` };
+    return {
+      element,
+      spot,
+      window: spot.window,
+      byPoint: true,
+      label: sight?.label ?? `(${args.x}, ${args.y})`,
+    };
   }
   const found =
     args.locator === undefined

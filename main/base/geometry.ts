@@ -70,3 +70,27 @@ export function mapRect(rect: Rect, from: Rect, to: Rect): Rect {
 export function boundsOf({ width, height }: Size): Rect {
   return { x: 0, y: 0, width, height };
 }
+
+export function inflate({ x, y, width, height }: Rect, by: number): Rect {
+  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+}
+
+export function encloses(outer: Rect, inner: Rect): boolean {
+  const fitsAcross = inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width;
+  return fitsAcross && inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
+}
+
+/** What is left of some rectangles once `hole` is cut out of them. */
+export function subtract(region: Rect[], hole: Rect): Rect[] {
+  return region.flatMap((rect) => {
+    const cut = intersect(rect, hole);
+    if (!cut) return [rect];
+    const [right, bottom] = [cut.x + cut.width, cut.y + cut.height];
+    return [
+      { ...rect, height: cut.y - rect.y },
+      { ...rect, y: bottom, height: rect.y + rect.height - bottom },
+      { ...cut, x: rect.x, width: cut.x - rect.x },
+      { ...cut, x: right, width: rect.x + rect.width - right },
+    ].filter(({ width, height }) => width > 0 && height > 0);
+  });
+}

@@ -1,5 +1,5 @@
 import { Failure } from '../base/failure.ts';
-import type { Window } from '../desktop/scene.ts';
+import type { Scene, Window } from '../desktop/scene.ts';
 import { takesRiskPath } from '../safety/risk-paths.ts';
 import type { Call } from '../session/call.ts';
 import { trackerOf } from './tracker.ts';
@@ -14,13 +14,18 @@ const obstacles: Record<Exclude<Window['visibility'], 'shown'>, string> = {
 
 const restoreMs = 2_000;
 
+export function requireUnlocked(scene: Scene): Scene {
+  if (scene.locked)
+    throw new Failure('screen_locked', 'The screen is locked. Wait until the person unlocks it.');
+  return scene;
+}
+
 /** A window that is not on screen is refused and left as it is, unless window recovery applies. */
 export async function requireShown(call: Call, place: Place, allowRecovery?: boolean): Promise<Place> {
   const { desk, scene, window } = place;
   const recover =
     desk.kind === 'sandbox' || takesRiskPath(call.host.settings.current, 'windowRecovery', allowRecovery);
-  if (scene.locked)
-    throw new Failure('screen_locked', 'The screen is locked. Wait until the person unlocks it.');
+  requireUnlocked(scene);
   if (window.visibility === 'shown') return place;
   if (!recover) {
     throw windowUnavailable(

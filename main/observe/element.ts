@@ -38,6 +38,11 @@ export async function inspect(place: Place, window: Window, handle: string): Pro
 /** The element behind an index, provided that it is still what the client saw. */
 export async function elementByIndex({ session }: Call, place: Place, index: number): Promise<Element> {
   const seen = session.references.get(index);
+  if (seen.sight)
+    throw new Failure(
+      'unsupported',
+      `[${index}] was seen in pixels and has no tree. Click it, or type at it.`,
+    );
   const stale = (why: string): Failure =>
     new Failure(
       'stale_element',

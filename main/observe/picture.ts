@@ -1,11 +1,15 @@
 import { isFailure } from '../base/failure.ts';
 import { boundsOf, intersect, mapRect, sameSize, type Rect } from '../base/geometry.ts';
+import { quote } from '../base/quote.ts';
 import type { Receipt } from '../base/receipt.ts';
 import type { Bitmap } from '../desktop/port.ts';
 import type { Call, Image } from '../session/call.ts';
 import type { Framing } from '../session/frames.ts';
+import type { Rendering } from '../vision/vision.ts';
+import { noteImage } from './aftermath.ts';
 import { groupOf, type Place } from './place.ts';
 import { fitImage, wholeFraming } from './points.ts';
+import { partFraming, type Part } from './viewports.ts';
 
 /** An image that the client can take coordinates from. */
 export interface Picture {
@@ -49,23 +53,27 @@ function stack(layers: Bitmap[], area: Rect): Bitmap {
 }
 
 /** Binds an encoded image to a new frame. */
-export function framed({ session }: Call, framing: Framing, image: Image & { sha256: string }): Picture {
-  const { id, size, sha256 } = session.frames.add(framing, image.sha256);
-  return { image, caption: `frame ${id} ${size.width}x${size.height}`, receipt: { frame_id: id, sha256 } };
+export function framed({ session }: Call, framing: Framing, image: Rendering): Picture {
+  const frame = session.frames.add(framing, image.sha256);
+  const { id, size, sha256, viewport } = frame;
+  noteImage(session, frame, image.print);
+  const caption = `frame ${id} ${size.width}x${size.height}${viewport ? ` of viewport ${quote(viewport)}` : ''}`;
+  return { image, caption, receipt: { frame_id: id, sha256 } };
 }
 
-/** Takes a whole image of the window. Its frame is issued by the returned function, once it will be shown. */
-export async function takePicture(call: Call, place: Place, maxEdge?: number): Promise<() => Picture> {
-  const bitmap = await capturePlace(place);
-  const size = fitImage(bitmap, maxEdge);
+/** Takes an image of the window, or a part. Its frame is issued by the returned function, once it will be shown. */
+export async function takePicture(call: Call, place: Place, part?: Part): Promise<() => Picture> {
+  const framing = partFraming(place, part);
+  const bitmap = await capturePlace(place, framing.area);
+  const size = fitImage(bitmap);
   const image = await call.host.vision.render(bitmap, { size });
-  return () => framed(call, { ...wholeFraming(place), size }, image);
+  return () => framed(call, { ...framing, size }, image);
 }
 
 /** For results that are useful without their image: the reason stands in for it. */
-export function pictureOrReason(call: Call, place: Place): Promise<(() => Picture) | string> {
-  return takePicture(call, place).catch((error: unknown) => {
-    if (isFailure(error, 'permission_missing', 'capture_failed', 'window_unavailable'))
+export function pictureOrReason(call: Call, place: Place, part?: Part): Promise<(() => Picture) | string> {
+  return takePicture(call, place, part).catch((error: unknown) => {
+    if (isFailure(error, 'permission_missing', 'capture_failed', 'window_unavailable', 'out_of_view'))
       return `No image: ${error.message}`;
     throw error;
   });

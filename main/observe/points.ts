@@ -20,7 +20,7 @@ export interface Spot {
   window: Window;
 }
 
-const normScale = 1000;
+export const normScale = 1000;
 
 /** The largest image of this shape that every client passes on unscaled. It is never enlarged. */
 export function fitImage({ width, height }: Size, maxEdge?: number): Size {

@@ -14,6 +14,10 @@ export interface Framing {
   size: Size;
   /** The windows that it shows, front to back, where they were then. */
   windows: Window[];
+  /** It shows a region, and not the whole window or display. */
+  partial?: boolean;
+  /** The viewport that it was seen through. */
+  viewport?: string;
 }
 
 export interface Frame extends Framing {
@@ -27,6 +31,7 @@ export interface Frame extends Framing {
 export class Frames {
   readonly #byId = new RecentMap<string, Frame>(16);
   readonly #latestOfWindow = new RecentMap<string, Frame>(256);
+  readonly #latestWhole = new RecentMap<string, Frame>(256);
   latest: Frame | undefined;
   next: number;
 
@@ -38,6 +43,7 @@ export class Frames {
     const frame = { ...framing, id: `f${this.next++}`, sha256, takenAt: Date.now(), spent: false };
     this.#byId.set(frame.id, frame);
     if (frame.windowId !== undefined) this.#latestOfWindow.set(keyOn(frame.desk, frame.windowId), frame);
+    if (!frame.partial) this.#latestWhole.set(keyOn(frame.desk, frame.windowId ?? 'displays'), frame);
     this.latest = frame;
     return frame;
   }
@@ -57,6 +63,17 @@ export class Frames {
   spend(id?: string): void {
     const frame = this.kept(id);
     if (frame) frame.spent = true;
+  }
+
+  /** Of the window, or without one of the displays. */
+  latestWhole(desk: Desk, windowId?: number): Frame | undefined {
+    const frame = this.#latestWhole.get(keyOn(desk, windowId ?? 'displays'));
+    return frame && unexpired(frame);
+  }
+
+  /** The named frame or the window's latest, however old. */
+  find(desk: Desk, windowId: number, id?: string): Frame | undefined {
+    return id === undefined ? this.#latestOfWindow.get(keyOn(desk, windowId)) : this.#byId.get(id);
   }
 
   latestOf(desk: Desk, windowId: number): Frame | undefined {

@@ -1,4 +1,5 @@
 import { Failure } from '../base/failure.ts';
+import type { Rect } from '../base/geometry.ts';
 import { RecentMap } from '../base/recent-map.ts';
 import { keyOn, type Desk } from './desk.ts';
 
@@ -9,6 +10,8 @@ export interface Reference {
   handle: string;
   role: string;
   name: string;
+  /** Where it is, if only pixels show it: its box and the area searched, from the top left of the window's frame. */
+  sight?: { box: Rect; area: Rect; frame: Rect };
 }
 
 const remembered = 30_000;

@@ -8,6 +8,8 @@ import type { Profile } from './engine-port.ts';
 import { keyboardTools } from './keyboard.ts';
 import { pointerTools } from './pointer.ts';
 import { readingTools } from './reading.ts';
+import { recordTool } from './record.ts';
+import { seeingTools } from './seeing.ts';
 import { timelineTool } from './timeline.ts';
 import type { Tool } from './tool.ts';
 import { zcodeTools } from './zcode/index.ts';
@@ -16,12 +18,14 @@ import { zcodeTools } from './zcode/index.ts';
 const steps: Tool[] = [
   ...appTools,
   ...readingTools,
+  ...seeingTools,
   ...pointerTools,
   ...keyboardTools,
   ...widgetTools,
   timelineTool,
   ...apartTools,
   browserTool,
+  recordTool,
 ];
 
 export const catalog: Record<Profile, Tool[]> = {

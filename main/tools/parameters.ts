@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { hasTarget, type TargetArgs } from '../act/target.ts';
+import type { Rect } from '../base/geometry.ts';
 import { limits } from '../base/limits.ts';
 import { Modifier } from '../desktop/input.ts';
 import { parseLocator } from '../observe/locator-syntax.ts';
@@ -95,4 +96,26 @@ export function checkOptionalTarget({ element_index, locator: source, x, y }: Ta
 export function checkTarget(args: TargetArgs): void {
   if (!hasTarget(args)) throw invalid('Give a target: element_index, locator, or x and y.');
   checkOptionalTarget(args);
+}
+
+export const region = z
+  .array(coordinate)
+  .length(4, 'must be [x, y, width, height]')
+  .refine(
+    ([, , width = 1, height = 1]) => width > 0 && height > 0,
+    'is empty: its width and height must be above 0',
+  )
+  .optional();
+
+export function rectOf(numbers: number[] | undefined): Rect | undefined {
+  const [x = 0, y = 0, width = 0, height = 0] = numbers ?? [];
+  return numbers && { x, y, width, height };
+}
+
+export const maxEdge = z.int().min(64).max(4_096).optional();
+
+/** Frames a second. */
+export function rate(most: number): z.ZodOptional<z.ZodNumber> {
+  const range = `must be from 0.2 to ${most}`;
+  return z.number().min(0.2, range).max(most, range).optional();
 }

@@ -57,10 +57,19 @@ export const readingTools = [
   defineTool({
     name: 'read_text',
     description:
-      "Get the exact text of a target, of the selection, or with neither of the window's whole page or list.",
+      "Get the exact text of a target, of the selection, or with neither of the window's whole page or list. ocr reads the pixels instead.",
     effect: 'read',
-    input: { ...windowParameters, ...targetParameters, selection: z.boolean().optional(), offset },
-    check: checkOptionalTarget,
+    input: {
+      ...windowParameters,
+      ...targetParameters,
+      selection: z.boolean().optional(),
+      ocr: z.boolean().optional(),
+      offset,
+    },
+    check(args) {
+      checkOptionalTarget(args);
+      if (args.ocr && args.selection) throw invalid('ocr cannot tell what is selected. Give one of them.');
+    },
     run: readText,
   }),
   defineTool({

@@ -1,5 +1,4 @@
-import { center, contains, type Rect } from '../base/geometry.ts';
-import { encloses, inflate } from './raster.ts';
+import { center, contains, encloses, inflate, type Rect } from '../base/geometry.ts';
 
 export interface Phrase {
   /** Empty for an icon. */

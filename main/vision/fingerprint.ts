@@ -1,10 +1,9 @@
 import { boundsOf, mapRect, sameSize, type Rect, type Size } from '../base/geometry.ts';
-import type { Bitmap } from '../desktop/port.ts';
-import { masked } from './render.ts';
+import type { Raster } from './raster.ts';
 
 /** Enough of a frame to tell exactly where another differs from it, in a fiftieth of the memory. */
 export interface Fingerprint extends Size {
-  area: Rect;
+  extent: Size;
   /** Equal for equal frames. */
   digest: number;
   rows: Int32Array;
@@ -17,7 +16,7 @@ export interface Fingerprint extends Size {
 export interface Change {
   /** The part of the frame that changed, from 0 to 1. */
   share: number;
-  /** Around all that changed, in desktop units from the frame's top left. */
+  /** Around all that changed, from the frame's top left. */
   box: Rect;
   /** Much of it went darker, as it does behind a modal. */
   dimmed: boolean;
@@ -30,8 +29,8 @@ function mix(hash: number, value: number): number {
   return product ^ (product >>> 15);
 }
 
-export function fingerprint({ bitmap, masks }: { bitmap: Bitmap; masks: Rect[] }): Fingerprint {
-  const { width, height, pixels } = masked(bitmap, masks);
+/** Changes are measured in the units of `extent`, which the raster fills. */
+export function fingerprintOf({ width, height, pixels }: Raster, extent: Size): Fingerprint {
   const across = Math.ceil(width / cellSide);
   const rows = new Int32Array(height);
   const columns = new Int32Array(width);
@@ -50,7 +49,7 @@ export function fingerprint({ bitmap, masks }: { bitmap: Bitmap; masks: Rect[] }
       rows[y] = mix(rows[y] ?? 0, hash);
     }
   }
-  return { width, height, area: bitmap.area, digest: rows.reduce(mix, 1), rows, columns, cells, shades };
+  return { width, height, extent, digest: rows.reduce(mix, 1), rows, columns, cells, shades };
 }
 
 function span(before: Int32Array, after: Int32Array): [start: number, length: number] {
@@ -61,7 +60,7 @@ function span(before: Int32Array, after: Int32Array): [start: number, length: nu
 
 /** Nothing, when the frames are the same. */
 export function compare(before: Fingerprint, after: Fingerprint): Change | undefined {
-  if (!sameSize(before, after)) return { share: 1, box: boundsOf(after.area), dimmed: false };
+  if (!sameSize(before, after)) return { share: 1, box: boundsOf(after.extent), dimmed: false };
   if (before.digest === after.digest) return undefined;
   const [x, width] = span(before.columns, after.columns);
   const [y, height] = span(before.rows, after.rows);
@@ -73,7 +72,7 @@ export function compare(before: Fingerprint, after: Fingerprint): Change | undef
   }
   return {
     share: changed / after.cells.length,
-    box: mapRect({ x, y, width, height }, boundsOf(after), boundsOf(after.area)),
+    box: mapRect({ x, y, width, height }, boundsOf(after), boundsOf(after.extent)),
     dimmed: darker > after.cells.length * 0.4,
   };
 }

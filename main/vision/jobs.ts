@@ -1,6 +1,5 @@
 import { decode } from './decode.ts';
-import { fingerprint } from './fingerprint.ts';
-import { render } from './render.ts';
+import { fingerprint, render } from './render.ts';
 import { segment } from './segment.ts';
 import { printSheet } from './sheet.ts';
 

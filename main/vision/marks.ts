@@ -1,6 +1,6 @@
-import { boundsOf, intersect, type Rect, type Size } from '../base/geometry.ts';
+import { boundsOf, inflate, intersect, type Rect, type Size } from '../base/geometry.ts';
 import { placeMarks, type Mark } from './mark-layout.ts';
-import { contrast, fill, inflate, roundOut, type Raster } from './raster.ts';
+import { contrast, fill, roundOut, type Raster } from './raster.ts';
 
 /** Dark enough for white digits. Neighbours differ, which ties each badge to its outline. */
 const palette = [0xd6204b, 0x0b6bcb, 0x15803d, 0x9333ea, 0xc2410c, 0x0f766e];

@@ -1,5 +1,4 @@
-import { union, type Rect } from '../base/geometry.ts';
-import { encloses, inflate } from './raster.ts';
+import { encloses, inflate, union, type Rect } from '../base/geometry.ts';
 
 /** Ink that belongs together. */
 interface Group {

@@ -46,12 +46,3 @@ export function contrast(a: number, b: number): number {
     Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)),
   );
 }
-
-export function inflate({ x, y, width, height }: Rect, by: number): Rect {
-  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
-}
-
-export function encloses(outer: Rect, inner: Rect): boolean {
-  const fitsAcross = inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width;
-  return fitsAcross && inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
-}

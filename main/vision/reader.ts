@@ -1,4 +1,5 @@
 import { center } from '../base/geometry.ts';
+import { RecentMap } from '../base/recent-map.ts';
 import type { Bitmap, TextRun } from '../desktop/port.ts';
 import type { PixelThread } from './pixel-thread.ts';
 import type { Clipping } from './sheet.ts';
@@ -28,8 +29,7 @@ function believable(runs: TextRun[]): string {
 /** Reads each phrase once, so that a known screen costs nothing and a changed one only what is new. */
 export class Reader {
   readonly #thread: PixelThread;
-  /** Least recently seen first. */
-  readonly #known = new Map<string, string>();
+  readonly #known = new RecentMap<string, string>(rememberedPhrases);
 
   constructor(thread: PixelThread) {
     this.#thread = thread;
@@ -37,6 +37,9 @@ export class Reader {
 
   /** The text of each clipping, empty where there is none. */
   async read(clippings: Clipping[], recognize: Recognize): Promise<string[]> {
+    // What is on screen now must be the last to be forgotten.
+    for (const { key } of clippings)
+      if (this.#known.has(key)) this.#known.set(key, this.#known.get(key) ?? '');
     const unknown = new Map(
       clippings.filter(({ key }) => !this.#known.has(key)).map((one) => [one.key, one]),
     );
@@ -46,12 +49,7 @@ export class Reader {
       while (queue.length > 0) await this.#learn(queue.splice(0, rows), recognize);
     };
     await Promise.all(Array.from({ length: sheetsAtOnce }, work));
-    const texts = clippings.map(({ key }) => this.#recall(key));
-    for (const key of this.#known.keys()) {
-      if (this.#known.size <= rememberedPhrases) break;
-      this.#known.delete(key);
-    }
-    return texts;
+    return clippings.map(({ key }) => this.#known.get(key) ?? '');
   }
 
   async #learn(clippings: Clipping[], recognize: Recognize): Promise<void> {
@@ -64,11 +62,5 @@ export class Reader {
       );
       this.#known.set(key, believable(inRow));
     }
-  }
-
-  #recall(key: string): string {
-    const text = this.#known.get(key) ?? '';
-    if (this.#known.delete(key)) this.#known.set(key, text);
-    return text;
   }
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { boundsOf, mapRect, type Rect } from '../base/geometry.ts';
+import { RecentMap } from '../base/recent-map.ts';
 import type { Bitmap } from '../desktop/port.ts';
-import type { Raster } from './raster.ts';
-import { masked } from './render.ts';
+import { rasterOf, type Raster } from './raster.ts';
 import { findShapes, type Shapes } from './shapes.ts';
 import { clip, type Clipping } from './sheet.ts';
 
@@ -12,20 +12,17 @@ export interface Segments {
   phrases: { box: Rect; clipping: Clipping }[];
 }
 
-const rememberedScreens = 32;
-const known = new Map<string, Shapes>();
+const known = new RecentMap<string, Shapes>(32);
 
 function shapesIn(raster: Raster): Shapes {
   const key = createHash('sha1').update(`${raster.width} `).update(raster.pixels).digest('base64');
   const shapes = known.get(key) ?? findShapes(raster);
   known.set(key, shapes);
-  const [oldest = key] = known.keys();
-  if (known.size > rememberedScreens) known.delete(oldest);
   return shapes;
 }
 
-export function segment({ bitmap, masks }: { bitmap: Bitmap; masks: Rect[] }): Segments {
-  const raster = masked(bitmap, masks);
+export function segment(bitmap: Bitmap): Segments {
+  const raster = rasterOf(bitmap);
   const { boxes, phrases } = shapesIn(raster);
   const onDesktop = (box: Rect): Rect => mapRect(box, boundsOf(bitmap), bitmap.area);
   return {

@@ -1,7 +1,7 @@
-import { intersect, type Rect } from '../base/geometry.ts';
+import { encloses, inflate, intersect, type Rect } from '../base/geometry.ts';
 import { findBlobs, type Blob, type Mask } from './blobs.ts';
 import { joinPhrases } from './phrases.ts';
-import { contrast, encloses, inflate, type Raster } from './raster.ts';
+import { contrast, type Raster } from './raster.ts';
 
 export interface Shapes {
   /** Outlined or filled boxes of a control's size: buttons, fields, cells, check boxes. */

@@ -4,12 +4,16 @@ import type { Phrase } from './findings.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import { PixelThread } from './pixel-thread.ts';
 import { Reader, type Recognize } from './reader.ts';
-import type { RenderOptions } from './render.ts';
+import type { Encoded, RenderOptions } from './render.ts';
 
-export interface Image {
+export interface Rendering extends Encoded {
   data: Buffer;
-  mimeType: string;
-  sha256: string;
+}
+
+/** In desktop units. */
+export interface Survey {
+  boxes: Rect[];
+  phrases: Phrase[];
 }
 
 /** A bitmap whose memory can move to another thread: one that shares it with anything else is copied. */
@@ -18,35 +22,43 @@ function movable(bitmap: Bitmap): Bitmap {
   return data.byteLength === data.buffer.byteLength ? bitmap : { ...bitmap, data: new Uint8Array(data) };
 }
 
+function memoryOf(bitmaps: Bitmap[]): ArrayBuffer[] {
+  return bitmaps.map(({ data }) => data.buffer);
+}
+
 /** Everything that Offhand does with pixels, done off the main thread. */
 export class Vision {
   readonly #thread = new PixelThread();
   readonly #reader = new Reader(this.#thread);
 
   /** Uses the bitmaps up. Several are laid out as they lie on the desktop. */
-  async render(source: Bitmap | Bitmap[], options: RenderOptions): Promise<Image> {
+  async render(source: Bitmap | Bitmap[], options: RenderOptions): Promise<Rendering> {
     const bitmaps = [source].flat().map(movable);
-    const memory = bitmaps.map(({ data }) => data.buffer);
-    const { data, ...rest } = await this.#thread.run('render', { ...options, bitmaps }, memory);
+    const { data, ...rest } = await this.#thread.run('render', { ...options, bitmaps }, memoryOf(bitmaps));
     return { ...rest, data: Buffer.from(data.buffer, data.byteOffset, data.byteLength) };
   }
 
-  /** Uses the bitmap up. */
-  fingerprint(source: Bitmap, masks: Rect[] = []): Promise<Fingerprint> {
-    const bitmap = movable(source);
-    return this.#thread.run('fingerprint', { bitmap, masks }, [bitmap.data.buffer]);
+  /** Uses the bitmaps up. */
+  fingerprint(source: Bitmap[], options: RenderOptions): Promise<Fingerprint> {
+    const bitmaps = source.map(movable);
+    return this.#thread.run('fingerprint', { ...options, bitmaps }, memoryOf(bitmaps));
   }
 
-  /** The boxes and the text outside the masks, in desktop units. Leaves the bitmap whole, to be rendered next. */
+  /** Finds boxes, and reads the phrases that are `wanted`. Leaves the bitmap whole, to be rendered next. */
   async survey(
     bitmap: Bitmap,
     recognize: Recognize,
-    masks: Rect[] = [],
-  ): Promise<{ boxes: Rect[]; phrases: Phrase[] }> {
-    const { boxes, phrases } = await this.#thread.run('segment', { bitmap, masks }, []);
+    wanted = (_box: Rect): boolean => true,
+  ): Promise<Survey> {
+    const copy = { ...bitmap, data: new Uint8Array(bitmap.data) };
+    const found = await this.#thread.run('segment', copy, memoryOf([copy]));
+    const phrases = found.phrases.filter(({ box }) => wanted(box));
     const clippings = phrases.map(({ clipping }) => clipping);
     const texts = await this.#reader.read(clippings, recognize);
-    return { boxes, phrases: phrases.map(({ box }, place) => ({ box, text: texts[place] ?? '' })) };
+    return {
+      boxes: found.boxes,
+      phrases: phrases.map(({ box }, place) => ({ box, text: texts[place] ?? '' })),
+    };
   }
 
   /** The part `area` of an encoded image that shows `whole`. */

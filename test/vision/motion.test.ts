@@ -1,18 +1,16 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { boundsOf, type Rect } from '../../main/base/geometry.ts';
-import { compare, fingerprint } from '../../main/vision/fingerprint.ts';
+import { compare, fingerprintOf } from '../../main/vision/fingerprint.ts';
 import { lookTimes, MotionTracker } from '../../main/vision/motion.ts';
 import { blankRaster, fill } from '../../main/vision/raster.ts';
 
 const size = { width: 203, height: 101 };
 type Patch = [x: number, y: number, width: number, height: number, color: number];
 
-function frame(patches: Patch[], masks: Rect[] = []) {
+function frame(patches: Patch[]) {
   const raster = blankRaster(size, 0xffffff);
   for (const [x, y, width, height, color] of patches) fill(raster, { x, y, width, height }, color);
-  const bitmap = { ...size, area: boundsOf(size), data: new Uint8Array(raster.pixels.buffer) };
-  return fingerprint({ bitmap, masks });
+  return fingerprintOf(raster, size);
 }
 
 test('a change is located exactly, down to one shade of one pixel', async () => {
@@ -22,7 +20,7 @@ test('a change is located exactly, down to one shade of one pixel', async () => 
     fc.property(box, fc.nat(0xfffffe), (changed, color) => {
       const patch: Patch = [changed.x, changed.y, changed.width, changed.height, color];
       expect(compare(frame([]), frame([patch]))?.box).toEqual(changed);
-      expect(compare(frame([], [changed]), frame([patch], [changed]))).toBeUndefined();
+      expect(compare(frame([patch]), frame([patch]))).toBeUndefined();
     }),
   );
 });

@@ -1,10 +1,10 @@
 import { createHash, randomFillSync } from 'node:crypto';
 import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { boundsOf, intersect } from '../../main/base/geometry.ts';
+import { boundsOf, encloses, inflate, intersect } from '../../main/base/geometry.ts';
 import { limits } from '../../main/base/limits.ts';
 import { placeMarks } from '../../main/vision/mark-layout.ts';
-import { blankRaster, encloses, inflate } from '../../main/vision/raster.ts';
+import { blankRaster } from '../../main/vision/raster.ts';
 import { resize } from '../../main/vision/resize.ts';
 import { Vision } from '../../main/vision/vision.ts';
 import { block, decode, paint } from '../support/pictures.ts';

@@ -31,8 +31,8 @@ function button(pen: SKRSContext2D, box: Rect, radius: number, fill: string, bor
   pen.stroke();
 }
 
-async function survey(bitmap: Bitmap, recognize = recognizeText, masks: Rect[] = []) {
-  const { boxes, phrases } = await vision.survey(bitmap, recognize, masks);
+async function survey(bitmap: Bitmap, recognize = recognizeText, wanted?: (box: Rect) => boolean) {
+  const { boxes, phrases } = await vision.survey(bitmap, recognize, wanted);
   return fuse(boxes, phrases);
 }
 
@@ -81,13 +81,13 @@ test('a box is found where it is, whatever its size and rounding', async () => {
   );
 });
 
-test('findings are in desktop units, and masked text is not read', async () => {
+test('findings are in desktop units, and only wanted text is read', async () => {
   const draw = (pen: SKRSContext2D) => {
     write(pen, 'Public', 100, 50, '28px');
     write(pen, 'Secret', 300, 50, '28px');
   };
   const bitmap = paint(400, 100, draw, { x: 1000, y: 500, width: 200, height: 50 });
-  const found = await survey(bitmap, recognizeText, [{ x: 1100, y: 500, width: 100, height: 50 }]);
+  const found = await survey(bitmap, recognizeText, ({ x }) => x < 1100);
   expect(found.map(({ text }) => text)).toEqual(['Public']);
   expect(distance(center(found[0]!.box), { x: 1050, y: 525 })).toBeLessThan(3);
 });

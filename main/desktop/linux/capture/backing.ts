@@ -1,7 +1,7 @@
 import x11, { type Extensions, type XEvent } from 'x11';
 import { Emitter, type Unsubscribe } from '../../../base/emitter.ts';
 import { Failure } from '../../../base/failure.ts';
-import { type Rect, relativeTo, sameSize, type Size } from '../../../base/geometry.ts';
+import { type Rect, relativeTo, sameSize, type Size, subtract } from '../../../base/geometry.ts';
 import { limits } from '../../../base/limits.ts';
 import type { Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
@@ -9,7 +9,6 @@ import { until } from '../until.ts';
 import { frameOf } from '../windows/describe.ts';
 import { type Connection, words } from '../x11/connection.ts';
 import { outlineOf, rectanglesIn } from '../x11/queries.ts';
-import { subtract } from './regions.ts';
 
 export type BackingExtensions = Pick<Extensions, 'composite' | 'damage' | 'fixes'>;
 

@@ -1,8 +1,7 @@
-import { center, contains, intersect, type Rect, relativeTo } from '../../../base/geometry.ts';
+import { center, contains, intersect, type Rect, relativeTo, subtract } from '../../../base/geometry.ts';
 import type { Bitmap } from '../../port.ts';
 import type { Window } from '../../scene.ts';
 import type { Camera } from './camera.ts';
-import { subtract } from './regions.ts';
 
 function paste(patch: Bitmap, onto: Bitmap): void {
   const { x, y } = relativeTo(patch.area, onto.area);
