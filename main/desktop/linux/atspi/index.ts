@@ -19,7 +19,7 @@ import { takeSnapshot } from './snapshot.ts';
 import { isTextRun, textRuns } from './text-runs.ts';
 import { wholeText } from './text.ts';
 import type { Toolkit } from './vocabulary.ts';
-import { hasAccessibleToolkit, isStarting, sleeperIn, whyNoTree } from './waking.ts';
+import { byPixels, hasAccessibleToolkit, isStarting, sleeperIn, whyNoTree } from './waking.ts';
 import { walk } from './walk.ts';
 import { findTopLevel, type TopLevel } from './windows.ts';
 
@@ -192,7 +192,7 @@ export class Accessibility implements Primitives {
     if (top?.element.app.family === 'chromium') await this.#exposures.keep(window);
     if (top) return top;
     if (!(await listWindows()).some(({ id }) => id === window.id)) throw windowGone();
-    return 'The app publishes no accessibility tree for this window. Work from its screenshot with coordinates and keys.';
+    return `The app publishes no accessibility tree for this window, so ${byPixels}`;
   }
 
   /** A popup's items may hang in its owner's tree. */
@@ -220,8 +220,8 @@ export class Accessibility implements Primitives {
     if (!sleeper) return tree;
     this.#sleepers.set(element.app, sleeper);
     if (tree.root?.children.length === 0) return { problem: whyNoTree(window.pid), truncated: false };
-    const remedy = whyNoTree(window.pid);
-    return { ...tree, problem: `The page may still be loading. If not: ${remedy}`, truncated: true };
+    const problem = `The page has no accessibility tree yet. Read it again once it has loaded, or ${byPixels}`;
+ return { ...tree, problem, truncated: true };
   }
 
   async #read({ element, placement }: TopLevel, request: TreeRequest): Promise<Tree> {

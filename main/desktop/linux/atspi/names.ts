@@ -58,7 +58,7 @@ export async function nameOf(
   const isNamedByContent =
     role === 'option' || (family === 'gtk4' && ['button', 'tab', 'menuitem', 'listitem'].includes(role));
   if (isNamedByContent) return labelsWithin(element);
-  if (['text', 'cell', 'heading'].includes(role) && (await element.can('Text'))) {
+  if (['text', 'cell', 'heading', 'listitem'].includes(role) && (await element.can('Text'))) {
     return tidy((await element.askIfAble(text.whole)) ?? '');
   }
   const isLabelled = fields.has(role) || ranges.has(role) || collections.has(role);

@@ -38,9 +38,11 @@ const remedies: [RegExp, string][] = [
   [/libgtk-[34]/, 'Start it again, without NO_AT_BRIDGE or GTK_A11Y=none'],
 ];
 
+export const byPixels = 'work from its screenshot with coordinates and keys.';
+
 export function whyNoTree(pid: number): string {
   const files = processFile(pid, 'maps');
   const remedy = remedies.find(([file]) => file.test(files))?.[1];
-  const fallback = 'work from its screenshot with coordinates and keys.';
-  return `The app publishes no accessibility tree${remedy ? `. ${remedy}, or` : ', so'} ${fallback}`;
+  
+  return `The app publishes no accessibility tree${remedy ? `. ${remedy}, or` : ', so'} ${byPixels}`;
 }
