@@ -29,6 +29,8 @@ export const testPackages = [
   'gtk-3-examples',
   'gtk-4-examples',
   'imagemagick',
+  'libatk-adaptor',
+  'libgail-common',
   'libnotify4',
   'libreoffice-calc',
   'libreoffice-gtk3',

@@ -60,10 +60,15 @@ test('Writer gives its paragraphs, and takes text at the caret', async () => {
   await view.app.quit();
 });
 
-test('a file dialog with 2,000 files keeps its buttons, and counts the rest', async () => {
-  const folder = join(desktop.home, 'many');
+async function folderOfFiles(name: string) {
+  const folder = join(desktop.home, name);
   await mkdir(folder);
   for (let number = 1; number <= 2_000; number++) await writeFile(join(folder, `file-${number}.txt`), '');
+  return folder;
+}
+
+test('a file dialog with 2,000 files keeps its buttons, and counts the rest', async () => {
+  const folder = await folderOfFiles('dialog');
   const app = await desktop.launch('zenity', ['--file-selection', `--filename=${folder}/`]);
   const view = await reader.open(app);
   await expect.poll(() => view.find('table', 'Files')).toMatchObject({ rows: { first: 1, total: 2_000 } });
@@ -71,5 +76,14 @@ test('a file dialog with 2,000 files keeps its buttons, and counts the rest', as
   expect(only(nodes, 'cell', 'file-2.txt').cell).toEqual({ row: 1, column: 0 });
   expect(only(nodes, 'button', 'Cancel').actions).toEqual(['press']);
   expect(nodes.length).toBeLessThan(400);
+  await app.quit();
+});
+
+test('PCManFM gives the icons in view of 2,000, and counts the rest', async () => {
+  const app = await desktop.launch('pcmanfm', [await folderOfFiles('icons')]);
+  const view = await reader.open(app);
+  const iconView = async () => (await view.nodes()).find(({ omitted = 0 }) => omitted > 1_900);
+  await expect.poll(iconView).toBeDefined();
+  expect((await view.find('listitem', 'file-2.txt')).actions).toEqual(['open']);
   await app.quit();
 });

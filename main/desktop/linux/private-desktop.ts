@@ -75,6 +75,8 @@ function environment(base: NodeJS.ProcessEnv, folder: string): NodeJS.ProcessEnv
     QT_QPA_PLATFORM: 'xcb',
     // GTK 4 spins a core in software OpenGL.
     GSK_RENDERER: 'cairo',
+    // GTK 2 has no accessibility without these.
+    GTK_MODULES: 'gail:atk-bridge',
     ...accessibilityVariables,
   };
 }

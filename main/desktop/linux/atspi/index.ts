@@ -221,7 +221,7 @@ export class Accessibility implements Primitives {
     this.#sleepers.set(element.app, sleeper);
     if (tree.root?.children.length === 0) return { problem: whyNoTree(window.pid), truncated: false };
     const problem = `The page has no accessibility tree yet. Read it again once it has loaded, or ${byPixels}`;
- return { ...tree, problem, truncated: true };
+    return { ...tree, problem, truncated: true };
   }
 
   async #read({ element, placement }: TopLevel, request: TreeRequest): Promise<Tree> {

@@ -43,6 +43,6 @@ export const byPixels = 'work from its screenshot with coordinates and keys.';
 export function whyNoTree(pid: number): string {
   const files = processFile(pid, 'maps');
   const remedy = remedies.find(([file]) => file.test(files))?.[1];
-  
+
   return `The app publishes no accessibility tree${remedy ? `. ${remedy}, or` : ', so'} ${byPixels}`;
 }
