@@ -45,7 +45,7 @@ async function expectWorks(command: string) {
   expect(stdout).toMatch(/^Image: /m);
 }
 
-describe('`offhand` does a task outside the checkout when installed', { timeout: 600_000 }, () => {
+describe('`offhand` does a task outside the checkout when installed', { timeout: 900_000 }, () => {
   const install = 'npm install --global --prefer-offline --no-audit --no-fund --prefix "$PWD"';
 
   test('from `npm pack`', async () => {

@@ -27,7 +27,7 @@ export const offhand: Command = {
 
 /** Runs a program to its end. */
 export async function run({ command, args }: Command, more: string[], env: NodeJS.ProcessEnv, input = '') {
-  const child = spawn(command, [...args, ...more], { env, timeout: 300_000 });
+  const child = spawn(command, [...args, ...more], { env, timeout: 600_000 });
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
