@@ -20,6 +20,8 @@ interface Watch extends Suspect {
   pointer: Promise<Point | undefined>;
   acting: boolean;
   handedBack: number;
+  /** The focus was handed back although the person may have moved it. */
+  doubted?: boolean;
   timer?: NodeJS.Timeout;
 }
 
@@ -99,8 +101,12 @@ class FocusGuard {
       if (watch.handedBack >= mostHandBacks || !(await watch.owns(active, scene))) continue;
       if (!watch.known.has(active.id)) return watch;
       const [then, now] = await Promise.all([watch.pointer, this.#desk.desktop.pointer()]);
-      const personClicked = then !== undefined && distance(then, now) > 0 && contains(active.frame, now);
-      if (watch.acting && !personClicked) return watch;
+      const moved = then !== undefined && distance(then, now) > 0;
+      // Afterwards it is as likely to be the person, who then needs to ask only twice.
+      if (watch.acting ? !(moved && contains(active.frame, now)) : !moved && !watch.doubted) {
+        watch.doubted = !watch.acting;
+        return watch;
+      }
     }
     return undefined;
   }

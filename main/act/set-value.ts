@@ -117,8 +117,6 @@ async function setNumber(
       `${label} takes a number${max > min ? ` from ${min} to ${max}` : ''}.`,
     );
   }
-  if (element.node.role === 'spinbutton' && !stage.traits.textWrites && isTextField(element.node))
-    return setText(stage, control, text);
   const summary = announce(stage, `set ${label} to ${value}`, `set ${label}`);
   await stage.perform(element, { type: 'set_number', value });
   const holds = (node: RawNode): boolean =>
