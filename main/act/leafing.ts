@@ -113,7 +113,10 @@ class Leafing {
     const fresh = views.filter(({ texts }, at) => !same(texts, views[at - 1]?.texts));
     const lines = joinViews(fresh.map(({ texts }) => texts));
     const cut = !this.#hasTime();
-    if (top !== start || views.length > 1) await this.#returnTo(start, lines);
+    // The wheel's notches count from the top: from the end, the start may lie between two of them.
+    const end = views.at(-1) ?? top;
+    if (!start.bar && end !== top) await this.#move(end, -views.length - 1);
+    if (top !== start || end !== top) await this.#returnTo(start, lines);
     return { lines, cut };
   }
 

@@ -1,4 +1,5 @@
 import { Failure } from '../base/failure.ts';
+import { relativeTo, translate } from '../base/geometry.ts';
 import type { InputEvent, InputRoute, Traits } from '../desktop/input.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { ElementAction } from '../desktop/tree.ts';
@@ -60,10 +61,11 @@ export class Stage {
     if (route === 'global') await this.#realInput.take(window, this.#force);
     else await this.lendFocus(window);
     await this.send(route, async () => {
-      const events = build(this.#hands);
-      if (route === 'global') await this.#checkRealInput(events);
+      const { events, now } = await this.#following(window, build(this.#hands));
+      if (route === 'global') await this.#realInput.check(events);
+      this.call.signal.throwIfAborted();
       this.#lastChannel = channel;
-      await this.place.desk.desktop.sendInput(window, route, events);
+      await this.place.desk.desktop.sendInput(now, route, events);
     });
   }
 
@@ -101,8 +103,14 @@ export class Stage {
     await this.place.desk.desktop.sendInput(window, route, events).catch(() => undefined);
   }
 
-  async #checkRealInput(events: InputEvent[]): Promise<void> {
-    await this.#realInput.check(events);
-    this.call.signal.throwIfAborted();
+  /** The person may move the window at any moment, so points follow it up to the last one. */
+  async #following(window: Window, events: InputEvent[]): Promise<{ events: InputEvent[]; now: Window }> {
+    if (!events.some((event) => 'point' in event)) return { events, now: window };
+    const now = (await this.place.desk.desktop.scene()).windows.find(({ id }) => id === window.id) ?? window;
+    const shift = relativeTo(now.frame, window.frame);
+    const moved = events.map((event) =>
+      'point' in event ? { ...event, point: translate(event.point, shift) } : event,
+    );
+    return { events: moved, now };
   }
 }

@@ -1,6 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withoutTips } from '../support/office.ts';
 import { byRole, expectRefused, indexOf, useBridge } from '../support/bridge.ts';
 
 const { desktop, work } = useBridge();
@@ -86,6 +87,7 @@ test('Calc has cells set by name, sums them, and shows the result', async () => 
   const file = join(desktop.home, 'sum.csv');
   await writeFile(file, 'Amount\n');
   const args = ['--norestore', '--nologo', '--infilter=CSV:44,34,76', file];
+  await withoutTips(desktop.home);
   const sheet = await work(desktop.launch('soffice', args, { title: 'sum.csv' }), { focusReturned: true });
   await sheet.until(byRole('cell', 'A2'));
 
