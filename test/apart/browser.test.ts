@@ -66,6 +66,22 @@ describe('a page answers to the ordinary tools', () => {
     });
   });
 
+  test('a sentence reads as it is written, with its links', async () => {
+    const { text } = await visit('<p>See <a href="/a">these</a> <a href="/b">terms</a>, and<br>agree.</p>');
+    expect(text).toContain('"See these terms, and agree."');
+  });
+
+  test("copying and pasting in a page leaves the person's clipboard alone", async () => {
+    await client.ok('clipboard', { action: 'write', text: 'theirs' });
+    await visit(
+      '<input aria-label="Box" value="mine" onpaste="tell({ pasted: event.clipboardData.getData(`text`) })">',
+    );
+    for (const key of ['ctrl+a', 'ctrl+c', 'ctrl+v'])
+      await client.ok('press_key', { app, key, locator: "getByLabel('Box')" });
+    await expect.poll(told).toEqual({ pasted: 'mine' });
+    expect(await desktop.run('xclip', '-selection', 'clipboard', '-o')).toBe('theirs');
+  });
+
   test('a rich text editor takes text at its selection', async () => {
     await visit(
       '<div contenteditable aria-label="Letter" oninput="tell({ html: innerHTML })"><p>Dear <b>Sam</b>,</p>\n<p>see you   soon</p></div>',

@@ -61,7 +61,7 @@ test('text that only markup divides is one run, and what is not displayed is lef
   expect(
     await names(`<p>Total: <b>4</b>2 items <a href="/x">more</a> here<br>Next line</p><p hidden>a</p>
       <p style="visibility: hidden">b</p><details><summary>More</summary>c</details>`),
-  ).toEqual(['Total: 42 items', 'more', 'here', 'Next line', 'More']);
+  ).toEqual(['Total: 42 items ', 'more', ' here ', 'Next line', 'More']);
 });
 
 test('what is in view is found, wherever the page has put it', async () => {

@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import type { Browser, ConnectOverCDPTransport } from 'playwright-core';
 import type { Size } from '../../base/geometry.ts';
 import type { App } from '../scene.ts';
@@ -13,14 +14,11 @@ export interface BrowserConnection {
   close(): Promise<void>;
 }
 
-export async function connect(
-  to: string | ConnectOverCDPTransport,
-  timeout: number,
-  artifactsDir?: string,
-): Promise<Browser> {
+/** Nothing is written to `artifactsDir`. Without one, Playwright makes a folder that a crash leaves behind. */
+export async function connect(to: string | ConnectOverCDPTransport, timeout: number): Promise<Browser> {
   // It takes half a second and 60 MB, which only those who use a browser should pay.
   const { chromium } = await import('playwright-core');
   // Playwright's defaults would redirect the person's downloads and change how their pages look.
-  const options = { noDefaults: true, isLocal: true, timeout, artifactsDir };
+  const options = { noDefaults: true, isLocal: true, timeout, artifactsDir: tmpdir() };
   return typeof to === 'string' ? chromium.connectOverCDP(to, options) : chromium.connectOverCDP(to, options);
 }

@@ -112,11 +112,9 @@ export async function launchChromium({ env, headed }: LaunchOptions): Promise<Br
       },
     );
     child.once('exit', () => void close());
-    const browser = await connect(pipeTransport(child.stdio[3], child.stdio[4]), startMs, folder).catch(
-      () => {
-        throw new Failure('app_not_responding', `${program} did not start. Run it in a terminal to see why.`);
-      },
-    );
+    const browser = await connect(pipeTransport(child.stdio[3], child.stdio[4]), startMs).catch(() => {
+      throw new Failure('app_not_responding', `${program} did not start. Run it in a terminal to see why.`);
+    });
     const viewport = headed ? undefined : { width: limits.imageLongEdge, height: limits.imageShortEdge };
     const app = { pid, name: 'Chromium', id: 'chromium', aliases: ['chrome', 'browser'] };
     return { browser, app, attached: false, viewport, close };

@@ -168,11 +168,7 @@ export class PageDesktop implements Desktop {
     if (dialog)
       throw new Failure('capture_failed', "A page's dialog is not drawn in it. Its text is in the tree.");
     try {
-      // Asking for a part would make the browser resize the page for a moment.
-      const { data } = await tab.read(() =>
-        tab.session.send('Page.captureScreenshot', { optimizeForSpeed: true }),
-      );
-      return await this.#pixels.decode(Buffer.from(data, 'base64'), boundsOf(tab.size), area);
+      return await this.#pixels.decode(await tab.capture(), boundsOf(tab.size), area);
     } catch (error) {
       if (isFailure(error, 'window_unavailable')) throw error;
       throw new Failure(

@@ -19,7 +19,7 @@ export interface TabOptions {
 /** How long after an input the page may still open a file chooser. At other times, choosers are the person's. */
 const activationMs = 5_000;
 
-const wholePageMs = 15_000;
+const slowWorkMs = 12_000;
 
 let lastWindowId = 0;
 
@@ -40,6 +40,7 @@ export class Tab {
   /** The field whose text was last replaced, until the tab is told that it has lost the focus. */
   #written: string | undefined;
   #isLoading = false;
+  #captures = 0;
   #activation: NodeJS.Timeout | undefined;
 
   private constructor(page: Page, session: CDPSession, targetId: string, options: TabOptions) {
@@ -133,6 +134,12 @@ export class Tab {
     return answer.value;
   }
 
+  /** For work that takes a while on a healthy page too, so a frozen one is told apart first. */
+  async readSlowly<T>(work: () => Promise<T>): Promise<T> {
+    await this.read(() => this.documents.reachTop());
+    return this.read(work, slowWorkMs);
+  }
+
   requireOpen(): void {
     if (!this.isReadable) throw notReadable();
     if (this.dialog?.blocksPage) throw this.#behindDialog();
@@ -142,10 +149,8 @@ export class Tab {
     if (request.scope === 'menus') return { truncated: false, problem: 'A page has no menu bar.' };
     if (!this.isReadable) return { truncated: false, problem: notReadable().message };
     try {
-      // A whole long page takes a while, so a frozen one is told apart first.
-      const isWhole = request.scope === 'all';
-      if (isWhole) await this.read(() => this.documents.reachTop());
-      const tree = await this.read(() => this.documents.read(request), isWhole ? wholePageMs : undefined);
+      const read = (): Promise<Tree> => this.documents.read(request);
+      const tree = await (request.scope === 'all' ? this.readSlowly(read) : this.read(read));
       if (request.scope === 'visible' && request.root === undefined) this.#lastSeen = tree.root;
       return tree;
     } catch (error) {
@@ -154,6 +159,22 @@ export class Tab {
       if (this.#isLoading) return { truncated: true, problem: error.message };
       throw error;
     }
+  }
+
+  /** The whole viewport as a PNG. Asking for a part would make the browser resize the page for a moment. */
+  capture(): Promise<Buffer> {
+    return this.readSlowly(async () => {
+      // A background tab draws only while it is being cast.
+      if (this.#captures++ === 0) this.#tell('Page.startScreencast', { maxWidth: 1, maxHeight: 1 });
+      try {
+        return Buffer.from(
+          (await this.session.send('Page.captureScreenshot', { optimizeForSpeed: true })).data,
+          'base64',
+        );
+      } finally {
+        if (--this.#captures === 0) this.#tell('Page.stopScreencast');
+      }
+    });
   }
 
   async perform(handle: string, action: ElementAction): Promise<void> {
@@ -217,13 +238,18 @@ export class Tab {
     this.requireOpen();
     if (this.#activation) return void this.#activation.refresh();
     // The page then behaves as if it had the focus, also in a background tab.
-    this.session.send('Emulation.setFocusEmulationEnabled', { enabled: true }).catch(() => undefined);
+    this.#tell('Emulation.setFocusEmulationEnabled', { enabled: true });
     this.page.on('filechooser', this.#onChooser);
     this.#activation = setTimeout(() => {
       this.#activation = undefined;
       this.page.off('filechooser', this.#onChooser);
     }, activationMs).unref();
   }
+
+  /** For requests whose answer changes nothing, and may never come. */
+  readonly #tell = (...request: Parameters<CDPSession['send']>): void => {
+    this.session.send(...request).catch(() => undefined);
+  };
 
   #setDialog(dialog: PageDialog | undefined): void {
     this.dialog = dialog;

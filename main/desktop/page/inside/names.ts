@@ -17,7 +17,7 @@ export function createNames(dom: Dom): Names {
     );
   const tagRoles = table(`article blockquote button dialog figure form main meter search table
     aside=complementary canvas,img=img details,fieldset=group h1,h2,h3,h4,h5,h6=heading hr=separator
-    frame,iframe=document li=listitem menu,ol,ul=list nav=navigation option output=status p=paragraph
+    frame,iframe=generic li=listitem menu,ol,ul=list nav=navigation option output=status p=paragraph
     progress=progressbar summary=button td=cell textarea=textbox tr=row audio,video=group`);
   const inputRoles = table(`button,file,image,reset,submit=button checkbox radio number=spinbutton
     range=slider search=searchbox`);

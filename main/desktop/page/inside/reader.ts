@@ -19,13 +19,21 @@ export interface Reader {
   rangeOf(first: Text): Range;
 }
 
+/** Text keeps the space between itself and a link beside it, so that the sentence can be put together again. */
+interface Run {
+  parts: [Text, ...Text[]];
+  before: string;
+  after: string;
+}
+
 export function createReader(dom: Dom, facts: Facts): Reader {
   /** Text that only inline markup divides is one node, known by its first part. */
-  const runs = new WeakMap<Text, Text[]>();
+  const runs = new WeakMap<Text, Run>();
   const firsts = new WeakMap<Node, Text>();
   /** A walk that takes longer is cut short, so that the page is not taken for frozen. */
   const walkMs = { visible: 1_500, all: 8_000, menus: 0 };
-  const partsOf = (first: Text): Text[] => runs.get(first)?.filter((part) => part.isConnected) ?? [first];
+  const partsOf = (first: Text): Text[] =>
+    runs.get(first)?.parts.filter((part) => part.isConnected) ?? [first];
 
   function rangeOf(first: Text): Range {
     const range = new Range();
@@ -36,11 +44,13 @@ export function createReader(dom: Dom, facts: Facts): Reader {
   }
 
   function textNode(layout: Layout, first: Text, { flow }: Clips): RawNode {
-    const name = partsOf(first)
+    const { before = '', after = '' } = runs.get(first) ?? {};
+    const words = partsOf(first)
       .map(({ data }) => data)
       .join('')
       .replace(/\s+/g, ' ')
       .trim();
+    const name = words === '' ? after : before + words + after;
     const frame = layout.frameOf(rangeOf(first));
     const states: RawNode['states'] = layout.shows(flow, frame) ? [] : ['offscreen'];
     return { handle: dom.handleOf(first), role: 'text', name, frame, states, actions: [], children: [] };
@@ -68,7 +78,8 @@ export function createReader(dom: Dom, facts: Facts): Reader {
     let room = maxNodes - 1;
     let truncated = false;
     const deadline = performance.now() + walkMs[scope];
-    let run: { parts: [Text, ...Text[]]; parent: RawNode; clips: Clips } | undefined;
+    let run: (Run & { parent: RawNode; clips: Clips }) | undefined;
+    let followsInline = false;
 
     const omit = (parent: RawNode): void => void (parent.omitted = (parent.omitted ?? 0) + 1);
 
@@ -82,13 +93,20 @@ export function createReader(dom: Dom, facts: Facts): Reader {
       }
     }
 
-    function endRun(): void {
+    function endRun(next: 'block' | 'break' | 'inline' = 'block'): void {
+      followsInline = false;
       if (!run) return;
-      const { parts, parent, clips } = run;
+      const { parts, before, parent, clips } = run;
+      const isSpaced = next === 'break' || (next === 'inline' && /\s$/.test(parts.at(-1)?.data ?? ''));
       run = undefined;
-      runs.set(parts[0], parts);
+      runs.set(parts[0], { parts, before, after: isSpaced ? ' ' : '' });
       const node = textNode(layout, parts[0], clips);
-      if (node.name === parent.name || (node.frame?.width === 0 && node.frame.height === 0)) return;
+      if (
+        node.name === '' ||
+        node.name === parent.name ||
+        (node.frame?.width === 0 && node.frame.height === 0)
+      )
+        return;
       for (const part of parts) firsts.set(part, parts[0]);
       if (scope === 'all' || node.states.length === 0) add(parent, node);
       else omit(parent);
@@ -115,7 +133,14 @@ export function createReader(dom: Dom, facts: Facts): Reader {
         if (child instanceof Element) visit(child, parent, clips);
         else if (!(child instanceof Text) || !showsText) continue;
         else if (run) run.parts.push(child);
-        else if (/\S/.test(child.data)) run = { parts: [child], parent, clips };
+        else if (/\S/.test(child.data) || (followsInline && parent.role === 'paragraph'))
+          run = {
+            parts: [child],
+            before: followsInline && /^\s/.test(child.data) ? ' ' : '',
+            after: '',
+            parent,
+            clips,
+          };
       }
     }
 
@@ -124,7 +149,7 @@ export function createReader(dom: Dom, facts: Facts): Reader {
       const style = getComputedStyle(element);
       if (!dom.isDisplayed(element, style)) return;
       const isInline = dom.isInline(style) && element.localName !== 'br';
-      if (!isInline) endRun();
+      if (!isInline) endRun(parent.role === 'paragraph' ? 'break' : 'block');
       truncated ||= performance.now() > deadline;
       if (truncated) return omit(parent);
 
@@ -139,13 +164,14 @@ export function createReader(dom: Dom, facts: Facts): Reader {
         if (!isInline) endRun();
         return;
       }
-      endRun();
+      endRun('inline');
       node.frame = placement.frame;
       // Its own place is kept while its children use up theirs.
       room--;
       visitChildren(element, style, node, placement.inside);
       endRun();
       room++;
+      followsInline = isInline;
       // It stands for what it holds: a wrapper without height around a pinned dialog is in view.
       const isInView =
         placement.isInView || node.children.some(({ states }) => !/offscreen|hidden/.test(states.join()));

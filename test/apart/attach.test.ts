@@ -1,0 +1,107 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { useDesktop, type TestApp } from '../support/desktop.ts';
+import { useHost, type TestClient } from '../support/host.ts';
+import { useSite } from '../support/site.ts';
+import { button, filesFolder } from './support.ts';
+
+const desktop = useDesktop();
+const site = useSite();
+const host = useHost(() => ({ ...desktop.env, OFFHAND_TOOLS: 'all' }));
+const app = 'browser';
+const told = () => site.told;
+
+describe("a browser on the person's desktop", () => {
+  let chromium: TestApp;
+  let client: TestClient;
+  let window_id: number;
+
+  beforeAll(async () => {
+    const file = site.serve((response) =>
+      response.setHeader('content-disposition', 'attachment; filename="a.txt"').end('kept'),
+    );
+    const url = site.serve(`<title>Theirs</title><label>Name <input oninput="tell({ name: value })"></label>
+      <button onclick="tell({ trusted: event.isTrusted })" oncontextmenu="tell({ menu: true })">Save</button>
+      <button onclick="tell({ sure: confirm('Sure?') })">Ask</button> <a href="${file}">Export</a>`);
+    chromium = await desktop.launchChromium(url, { title: 'Theirs', args: ['--remote-debugging-port=0'] });
+    for (const [key, title] of [
+      ['ctrl+h', 'History'],
+      ['ctrl+1', 'Theirs'],
+    ] as const) {
+      await desktop.run('xdotool', 'windowactivate', '--sync', chromium.id, 'key', key);
+      await desktop.waitForWindow(title);
+    }
+    await desktop.cover();
+    client = await host.connect();
+    const { text } = await client.ok('browser', { action: 'attach', app: String(chromium.pid) });
+    window_id = Number(/window (\d+) "Theirs"/.exec(text)![1]);
+  });
+  afterAll(() => chromium.quit());
+
+  test('takes clicks and text while it stays behind their window', async () => {
+    await client.ok('type_text', { app, window_id, locator: "getByLabel('Name')", text: 'Ada' });
+    await client.ok('click', { app, window_id, locator: button('Save') });
+    await client.ok('click', { app, window_id, locator: button('Save'), mouse_button: 'right' });
+    await expect.poll(told).toEqual({ name: 'Ada', trusted: true, menu: true });
+    expect((await client.ok('get_app_state', { app, window_id })).images).toHaveLength(1);
+    await desktop.expectUndisturbed();
+  });
+
+  test('opens a tab, and works in it, without leaving the one that they were in', async () => {
+    const url = site.serve('<title>Mine</title><button onclick="tell({ mine: true })">Go</button>');
+    const tab = {
+      app,
+      window_id: (await client.ok('browser', { action: 'new_tab', url })).receipt.window_id,
+    };
+    expect((await client.ok('get_app_state', tab)).text).toMatch(/^frame f/m);
+    await client.ok('click', { ...tab, locator: button('Go') });
+    await expect.poll(told).toMatchObject({ mine: true });
+    expect((await client.ok('get_app_state', tab)).text).toMatch(/^frame f/m);
+    await client.ok('browser', { action: 'close_tab', ...tab });
+    expect(await desktop.title(chromium)).toContain('Theirs');
+    await desktop.expectUndisturbed();
+  });
+
+  test("keeps the browser's own pages to itself", async () => {
+    const tabs = (await client.ok('browser', { action: 'tabs' })).text;
+    const own = { app, window_id: Number(/window (\d+) off limits/.exec(tabs)![1]) };
+    const state = await client.call('get_app_state', own);
+    expect([state.text.includes('History'), state.images]).toEqual([false, []]);
+    expect((await client.call('browser', { action: 'evaluate', expression: '1', ...own })).receipt.code).toBe(
+      'access_denied',
+    );
+    expect((await client.call('press_key', { key: 'Tab', ...own })).receipt.code).toBe('access_denied');
+  });
+
+  test("gives the focus back when a page's dialog takes it", async () => {
+    await client.ok('click', { app, window_id, locator: button('Ask') });
+    await client.ok('browser', { action: 'dialog', window_id, accept: true });
+    await expect.poll(told).toMatchObject({ sure: true });
+    await expect.poll(async () => (await desktop.witness()).active).toBe(desktop.person.id);
+    await desktop.expectUndisturbed({ focusReturned: true });
+  });
+
+  test('downloads into the files folder only while asked to', async () => {
+    await client.ok('browser', { action: 'download', window_id, locator: "getByRole('link')" });
+    expect(readFileSync(join(await filesFolder(client), 'a.txt'), 'utf8')).toBe('kept');
+    await client.ok('click', { app, window_id, locator: "getByRole('link')" });
+    await expect.poll(() => existsSync(join(desktop.home, 'Downloads', 'a.txt'))).toBe(true);
+  });
+
+  test('stays open, with its tabs, when the client leaves', async () => {
+    client.close();
+    const next = await host.connect();
+    expect((await next.ok('browser', { action: 'attach', app: 'Chromium' })).text).toContain('"Theirs"');
+    expect((await next.ok('browser', { action: 'close' })).text).toContain('stays open');
+    expect(await desktop.title(chromium)).toContain('Theirs');
+  });
+});
+
+test('an app without a debugging port is refused, with the way to get one', async () => {
+  const { pid } = await desktop.launch('galculator');
+  const { receipt, text } = await (
+    await host.connect()
+  ).call('browser', { action: 'attach', app: String(pid) });
+  expect([receipt.outcome, text]).toEqual(['refused', expect.stringContaining('--remote-debugging-port=0')]);
+});
