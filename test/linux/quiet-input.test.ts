@@ -77,6 +77,13 @@ describe.each([
       await expect.poll(probe.events).toEqual(['wheel down']);
     });
 
+    test('takes a click after a move, and the wheel after a click', async () => {
+      const point = await probe.pointOf('canvas');
+      const at = { point, ...nothingHeld };
+      await post(probe, [{ type: 'move', ...at }, ...click(point), { type: 'wheel', dx: 0, dy: 1, ...at }]);
+      await expect.poll(probe.events).toEqual(['click', 'wheel down']);
+    });
+
     test('takes a chord', async () => {
       await post(probe, press('k', 'control'));
       await expect.poll(probe.events).toEqual(['chord']);

@@ -17,6 +17,7 @@ export class PostedDevice implements Device {
   #clockOffset = 0;
   #lastTime = 0;
   #pointer: Point | undefined;
+  #asSpareSeat = false;
 
   constructor(x: Connection, window: number, keyWindow: number) {
     this.#x = x;
@@ -34,6 +35,12 @@ export class PostedDevice implements Device {
   /** Dates the next event just after the last, so that a busy machine cannot tear a double click apart. */
   followClosely(gapMs: number): void {
     this.#clockOffset = Math.min(this.#clockOffset, this.#lastTime + gapMs - performance.now());
+  }
+
+  /** GTK 3 drops the buttons and the wheel of a pointer that it has not seen enter, so each seat enters for itself. */
+  passFor(spareSeat: boolean): void {
+    if (spareSeat !== this.#asSpareSeat) this.#pointer = undefined;
+    this.#asSpareSeat = spareSeat;
   }
 
   focus(on: boolean): void {

@@ -104,9 +104,15 @@ export class QuietInput {
       if (event.type === 'button' && event.down) await pretence.pace(event);
       const seat = (await this.#mayOpenMenu(event)) ? await this.#standIn(window) : undefined;
       if (!seat) await (await this.#seat)?.standDown(window.pid);
+      if ('point' in event) pretence.device.passFor(seat !== undefined);
       const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
       const sending = isReal ? this.#sendBySeat(window, event) : this.#play(window, event, pretence.device);
-      await sending.finally(() => seat?.standDown(window.pid));
+      // Qt answers a ping before it acts on the press that came first, and so opens its menu later.
+      await sending.finally(() =>
+        event.type === 'button'
+          ? seat?.standDownLater(window.pid, pressAnimationMs)
+          : seat?.standDown(window.pid),
+      );
       if (event.type === 'button' && event.down) pretence.pressed(event);
     }
   }
@@ -138,7 +144,8 @@ export class QuietInput {
 
   /** A lent key is on the person's keyboard only, so the app must go on looking at that one. */
   async #mayOpenMenu(event: DeviceEvent): Promise<boolean> {
-    if (event.type !== 'key') return event.type === 'button';
+    // A drag must come from the pointer that pressed.
+    if (event.type !== 'key') return event.type === 'button' || gestureOf(event) === 'drag';
     return (await this.#keyboard.layout()).strokes.has(keysymOfKey(event.key));
   }
 
