@@ -3,7 +3,7 @@ import { attached } from '../base/attached.ts';
 import { Emitter } from '../base/emitter.ts';
 import { Failure, messageOf } from '../base/failure.ts';
 import { count, quote, quoteCut } from '../base/quote.ts';
-import { unlessAborted } from '../base/waiting.ts';
+import { pause } from '../base/waiting.ts';
 import type { Download } from '../desktop/page/downloads.ts';
 import { findBrowser, pagesOf } from '../observe/tabs.ts';
 import { trackerOf } from '../observe/tracker.ts';
@@ -63,12 +63,11 @@ export async function keepDownloads(call: Call, desk: Desk): Promise<void> {
 async function nextDownload({ signal }: Call, desk: Desk, timeoutMs: number): Promise<Ending | undefined> {
   const inbox = inboxes(desk);
   if (inbox.ended.length === 0) {
-    const { promise, resolve } = Promise.withResolvers<void>();
-    const [unsubscribe, timer] = [inbox.changed.subscribe(resolve), setTimeout(resolve, timeoutMs)];
-    await unlessAborted(promise, signal).finally(() => {
-      unsubscribe();
-      clearTimeout(timer);
-    });
+    const arrival = new AbortController();
+    const unsubscribe = inbox.changed.subscribe(() => arrival.abort());
+    await pause(timeoutMs, AbortSignal.any([signal, arrival.signal])).catch(() => undefined);
+    unsubscribe();
+    signal.throwIfAborted();
   }
   return inbox.ended.shift();
 }

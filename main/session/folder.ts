@@ -106,8 +106,8 @@ export class Folder {
 
   /** What a client made is the person's to keep, so only a folder without it goes. */
   tidy(): void {
-    if (fs.existsSync(this.#path) && this.list().length === 0)
-      fs.rmSync(this.#path, { recursive: true, force: true });
+    if (!fs.existsSync(this.#path)) return;
+    fs.rmSync(this.list().length === 0 ? this.#path : this.incoming, { recursive: true, force: true });
   }
 
   #pathOf(name: string): string {

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { builtApp, sandboxSwitches } from '../support/app.ts';
 import { useDesktop, type TestApp } from '../support/desktop.ts';
 import { useHost, type TestClient } from '../support/host.ts';
 import { useSite } from '../support/site.ts';
@@ -96,6 +97,30 @@ describe("a browser on the person's desktop", () => {
     expect((await next.ok('browser', { action: 'close' })).text).toContain('stays open');
     expect(await desktop.title(chromium)).toContain('Theirs');
   });
+});
+
+test("an Electron app's own page is driven, but runs no script that could open other files", async () => {
+  const [main, page] = [join(desktop.home, 'main.cjs'), join(desktop.home, 'index.html')];
+  writeFileSync(
+    page,
+    `<title>Notes</title><button onclick="document.title = 'Pressed ' + event.isTrusted">New</button>`,
+  );
+  writeFileSync(
+    main,
+    `const { app, BrowserWindow } = require('electron');
+    app.whenReady().then(() => new BrowserWindow().loadFile(${JSON.stringify(page)}));`,
+  );
+  const args = [...sandboxSwitches, '--disable-gpu', '--remote-debugging-port=0', main];
+  const notes = await desktop.launch(builtApp.command, args, { title: 'Notes' });
+  await desktop.cover();
+  const client = await host.connect();
+  await client.ok('browser', { action: 'attach', app: String(notes.pid), name: 'notes' });
+  await client.ok('click', { app: 'notes', locator: button('New') });
+  await expect.poll(() => desktop.title(notes)).toBe('Pressed true');
+  expect((await client.call('browser', { action: 'evaluate', expression: '1' })).receipt.code).toBe(
+    'access_denied',
+  );
+  await desktop.expectUndisturbed();
 });
 
 test('an app without a debugging port is refused, with the way to get one', async () => {

@@ -227,6 +227,38 @@ describe('navigation and tabs', () => {
   });
 });
 
+test('a frozen iframe of another site is left out, and the page around it is read', async () => {
+  const inner = site.serve('<script>onmessage = () => { for (;;); }</script>', 'localhost');
+  const url = site.serve(
+    `<button onclick="frames[0].postMessage('', '*')">Hang</button><iframe src="${inner}"></iframe>`,
+  );
+  const { window_id } = (await browser('new_tab', { url })).receipt;
+  await client.ok('click', { app, window_id, locator: button('Hang') });
+  const { text } = await client.ok('get_app_state', { app, window_id, include_screenshot: false });
+  expect(text).toMatch(/button "Hang"[^]*cut short/);
+  await browser('close_tab', { window_id });
+});
+
+test('a stop ends a navigation that is waiting, and a browser that dies is forgotten', async () => {
+  const other = await host.connect();
+  const openOne = async () =>
+    Number(/pid (\d+)/.exec((await other.ok('browser', { action: 'open' })).text)![1]);
+  process.kill(await openOne(), 'SIGKILL');
+  await expect
+    .poll(async () => (await other.call('get_app_state', { app })).receipt.code)
+    .toBe('app_not_found');
+  await openOne();
+
+  const waiting = other.call('browser', {
+    action: 'navigate',
+    url: site.serve(() => void (site.told.asked = true)),
+  });
+  await expect.poll(told).toEqual({ asked: true });
+  await other.call('stop');
+  expect((await waiting).receipt).toMatchObject({ outcome: 'unknown', code: 'stopped' });
+  other.close();
+});
+
 describe('dialogs', () => {
   test('a confirm is shown as a dialog, blocks the page, and is answered with a click', async () => {
     await visit(`<button onclick="tell({ sure: confirm('Delete it?') })">Delete</button>`);

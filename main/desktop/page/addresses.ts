@@ -23,12 +23,13 @@ export function webAddress(input: string): string {
   const text = input.trim();
   const isLocal = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i.test(text);
   const isHost = /^[\p{L}\d-]+(\.[\p{L}\d-]+)+(:\d+)?([/?#]|$)/u.test(text);
-  const url = URL.parse(isLocal ? `http://${text}` : isHost ? `https://${text}` : text);
-  if (!url)
+  const whole = isLocal ? `http://${text}` : isHost ? `https://${text}` : text;
+  if (!URL.canParse(whole))
     throw new Failure(
       'invalid_arguments',
       `${quoteCut(input, 200)} is not a URL. Give one such as https://example.com.`,
     );
+  const url = new URL(whole);
   if (/^(https?:|data:|about:blank$)/.test(url.href)) return url.href;
   throw new Failure(
     'access_denied',

@@ -4,8 +4,8 @@ import type { Tabs } from './tabs.ts';
 
 export type Evaluation = { json: string } | { thrown: string } | 'dialog';
 
-function originOf(tab: Tab): string | undefined {
-  return URL.parse(tab.page.url())?.origin;
+function originOf({ page }: Tab): string {
+  return URL.canParse(page.url()) ? new URL(page.url()).origin : 'null';
 }
 
 /** A script can disguise what it reads in any way, so it is not run where it could reach a password. */

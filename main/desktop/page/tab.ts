@@ -3,6 +3,7 @@ import { Emitter } from '../../base/emitter.ts';
 import { Failure, isFailure, messageOf } from '../../base/failure.ts';
 import type { Size } from '../../base/geometry.ts';
 import { limits } from '../../base/limits.ts';
+import { unlessAborted } from '../../base/waiting.ts';
 import type { InputEvent } from '../input.ts';
 import type { ElementAction, RawNode, Tree, TreeRequest } from '../tree.ts';
 import { notReadable } from './addresses.ts';
@@ -110,13 +111,13 @@ export class Tab {
     work: Promise<T>,
     { sends = false, withinMs = Number(limits.appSilenceMs) } = {},
   ): Promise<{ value: T } | undefined> {
-    const outcome = Promise.withResolvers<{ value: T } | undefined>();
-    const unsubscribe = this.#blocked.subscribe(() => outcome.resolve(undefined));
-    const timer = setTimeout(() => outcome.reject(this.#silent(sends)), withinMs);
-    work.then((value) => outcome.resolve({ value }), outcome.reject);
+    const interruption = new AbortController();
+    const unsubscribe = this.#blocked.subscribe(() => interruption.abort('dialog'));
+    const timer = setTimeout(() => interruption.abort(this.#silent(sends)), withinMs);
     try {
-      return await outcome.promise;
+      return { value: await unlessAborted(work, interruption.signal) };
     } catch (error) {
+      if (error === 'dialog') return undefined;
       const isClosed =
         this.page.isClosed() || (!(error instanceof Failure) && /closed|crash/i.test(messageOf(error)));
       if (!isClosed) throw error;

@@ -23,22 +23,25 @@ export function createChanges(): Changes {
   ];
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
   let watching: AbortController | undefined;
-  let change = Promise.withResolvers<void>();
-  const report = (): void => change.resolve();
+  let hasChanged = false;
+  let wake: (() => void) | undefined;
+  const report = (): void => {
+    hasChanged = true;
+    wake?.();
+  };
   const observer = new MutationObserver(report);
 
   return {
     async next() {
       if (!watching) {
         watching = new AbortController();
-        change = Promise.withResolvers();
+        hasChanged = false;
         observer.observe(document, everything);
         for (const type of events)
           addEventListener(type, report, { capture: true, passive: true, signal: watching.signal });
       }
-      const awaited = change;
-      await awaited.promise;
-      if (change === awaited) change = Promise.withResolvers();
+      if (!hasChanged) await new Promise<void>((resolve) => (wake = resolve));
+      hasChanged = false;
     },
     stop() {
       watching?.abort();

@@ -1,5 +1,4 @@
 /// <reference lib="dom" />
-/// <reference lib="es2024" />
 import type { FailureCode } from '../../../base/failure.ts';
 
 export type Field = HTMLInputElement | HTMLTextAreaElement;

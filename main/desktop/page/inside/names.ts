@@ -51,10 +51,10 @@ export function createNames(dom: Dom): Names {
     if (!('labels' in element)) return [];
     const root = element.getRootNode();
     if (!labelsByRoot.has(root) && (root instanceof Document || root instanceof ShadowRoot)) {
-      labelsByRoot.set(
-        root,
-        Map.groupBy(root.querySelectorAll('label'), ({ control }) => control),
-      );
+      const labels = new Map<Element | null, Element[]>();
+      for (const label of root.querySelectorAll('label'))
+        labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+      labelsByRoot.set(root, labels);
       queueMicrotask(() => labelsByRoot.delete(root));
     }
     return labelsByRoot.get(root)?.get(element) ?? [];
