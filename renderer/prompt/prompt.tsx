@@ -28,7 +28,7 @@ export function Prompt({ question: { id, client, subject }, othersWaiting, send 
             Allow “<bdi>{plainName(client, 32)}</bdi>” to use “<bdi>{plainName(subject.label, 120)}</bdi>”?
           </h1>
           <p id="about" className="secondary">
-            It will be able to read what is there and act on it for you.
+            The agent will be able to see and operate it.
           </p>
         </div>
       </header>

@@ -67,8 +67,8 @@ test('shows each call as it happens, with hostile names as text, and the reason 
       expect.stringMatching(/Applied|Delivered/),
       expect.stringMatching(/\d m?s$/),
     ]);
-  await client.call('click', { app: '<u>nothing</u>', x: 1, y: 1 });
-  await expect.poll(async () => (await newestRow()).join(' ')).toMatch(/<u>nothing<\/u>.*Refused/);
+  await client.call('click', { app: '<u>nothing', x: 1, y: 1 });
+  await expect.poll(async () => (await newestRow()).join(' ')).toMatch(/<u>nothing.*Refused/);
   await panel.getByRole('region', { name: 'Connected clients' }).getByText('<i>agent</i>').waitFor();
   expect(await panel.locator('i, u, img').count()).toBe(0);
 });
@@ -84,7 +84,8 @@ test('filters by outcome, client and words, and exports what is shown', async ()
   const file = join(desktop.home, 'export.jsonl');
   await panel.getByRole('button', { name: 'Export…' }).click();
   const dialog = await desktop.waitForWindow('Export Action Log');
-  await desktop.run('xdotool', 'windowactivate', '--sync', dialog.id, 'key', 'ctrl+a', 'type', `${file}\n`);
+  await desktop.run('xdotool', 'windowactivate', '--sync', dialog.id, 'key', 'ctrl+a', 'type', file);
+  await desktop.run('xdotool', 'key', 'Return');
   const exported = () =>
     readFileSync(file, 'utf8')
       .trimEnd()

@@ -107,12 +107,20 @@ export async function startShell(env: NodeJS.ProcessEnv) {
     return async (): Promise<void> => bus.invoke(message);
   }
 
+  /** Looks again if the menu was rebuilt between the look and the click. */
+  async function choose(...path: string[]): Promise<void> {
+    const click = await aimAt(...path);
+    return click().catch((error) =>
+      error.message.includes('in Event') ? choose(...path) : Promise.reject(error),
+    );
+  }
+
   return {
     notifications,
     menu,
     item,
     aimAt,
-    choose: async (...path: string[]) => (await aimAt(...path))(),
+    choose,
     /** What the icon says of itself, such as "Offhand: Ready". */
     tooltip: async (): Promise<string> => (await property('ToolTip'))[2],
     close: () => bus.connection.end(),

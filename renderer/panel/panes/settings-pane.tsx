@@ -11,10 +11,10 @@ type KeyFor<Value> = { [Key in keyof Settings]: Settings[Key] extends Value ? Ke
 const toolGroups: Record<ToolGroup, RowProps> = {
   timeline: { title: 'Timeline', about: 'Play precisely timed keys and pointer moves.' },
   clipboard: { title: 'Clipboard', about: 'Read and replace what you have copied.' },
-  files: { title: 'Files', about: 'Work with files on this computer.' },
-  record: { title: 'Record', about: 'Record work in a window.' },
+  files: { title: 'Files', about: 'Keep documents and downloads in a folder of the client’s own.' },
+  record: { title: 'Record', about: 'Save a window’s frames, or a video of it, to disk.' },
   browser: { title: 'Browser', about: 'Work in the pages of a Chromium browser directly.' },
-  sandbox: { title: 'Sandbox', about: 'Work apart from you, on a private desktop.' },
+  sandbox: { title: 'Sandbox', about: 'Work apart from you, on an invisible desktop. Linux only.' },
 };
 
 const milliseconds = (ms: number): string => (ms === 0 ? 'Off' : `${ms / 1000} s`);
