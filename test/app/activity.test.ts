@@ -85,7 +85,7 @@ test('filters by outcome, client and words, and exports what is shown', async ()
   await panel.getByRole('button', { name: 'Export…' }).click();
   const dialog = await desktop.waitForWindow('Export Action Log');
   await desktop.run('xdotool', 'windowactivate', '--sync', dialog.id, 'key', 'ctrl+a', 'type', file);
-  await desktop.run('xdotool', 'key', 'Return');
+  await desktop.run('xdotool', 'key', 'alt+s');
   const exported = () =>
     readFileSync(file, 'utf8')
       .trimEnd()

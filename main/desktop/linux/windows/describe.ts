@@ -64,13 +64,15 @@ export async function describe(x: Connection, id: number, currentWorkspace?: num
   // Electron's click-through windows keep one pixel.
   const takesPointer = shape.some(({ width, height }) => width * height > 1);
   const isDialog = type.endsWith('_DIALOG') || Boolean(owner);
+  // Offhand's prompt is unmanaged, to take no focus, but no menu: it must be listed, to be refused and masked.
+  const isPopup = attributes.overrideRedirect && pid !== process.pid;
   return {
     window: {
       id,
       pid,
       title: title || oldTitle,
       frame,
-      kind: attributes.overrideRedirect ? 'popup' : isDialog ? 'dialog' : 'normal',
+      kind: isPopup ? 'popup' : isDialog ? 'dialog' : 'normal',
       owner: owner || undefined,
       modal: states.includes('_NET_WM_STATE_MODAL'),
       visibility: states.includes('_NET_WM_STATE_HIDDEN') ? 'minimized' : whereShown,
