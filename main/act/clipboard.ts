@@ -2,6 +2,7 @@ import { Failure } from '../base/failure.ts';
 import { boundsOf, type Size } from '../base/geometry.ts';
 import { limits } from '../base/limits.ts';
 import { count, quote } from '../base/quote.ts';
+import type { Clipboard } from '../desktop/port.ts';
 import { requireAbility } from '../observe/app-access.ts';
 import { fitImage } from '../observe/points.ts';
 import { observed, type Call, type Image, type Reply } from '../session/call.ts';
@@ -42,10 +43,21 @@ async function preview({ host }: Call, png: Uint8Array, size: Size): Promise<Ima
 }
 
 /** As much of the text as fits a result when quoted. */
-function pageOf(text: string): string {
+export function pageOf(text: string): string {
   let page = text.slice(0, limits.resultCharacters);
   while (quote(page).length > limits.resultCharacters - 1_000) page = page.slice(0, page.length * 0.75);
   return page.length < text.length ? page.replace(/[\ud800-\udbff]$/, '') : page;
+}
+
+export async function clipboardContent(call: Call, sandbox?: string): Promise<Clipboard> {
+  const desk = await clipboardDesk(call, sandbox);
+  const content = await desk.desktop.readClipboard();
+  call.trace.summary = 'read the clipboard';
+  if (!content.concealed) return content;
+  throw new Failure(
+    'access_denied',
+    'The clipboard holds a secret that a password manager has marked. It is never read.',
+  );
 }
 
 export async function readClipboard(
@@ -53,15 +65,7 @@ export async function readClipboard(
   args: { sandbox?: string; file?: string; offset?: number },
 ): Promise<Reply> {
   const { sandbox, file, offset = 0 } = args;
-  const desk = await clipboardDesk(call, sandbox);
-  const { text, png, concealed } = await desk.desktop.readClipboard();
-  call.trace.summary = 'read the clipboard';
-  if (concealed) {
-    throw new Failure(
-      'access_denied',
-      'The clipboard holds a secret that a password manager has marked. It is never read.',
-    );
-  }
+  const { text, png } = await clipboardContent(call, sandbox);
   const size = png && pngSize(png);
   const image = size && (await preview(call, png, size).catch(() => undefined));
   const content = image ? png : text === undefined ? undefined : Buffer.from(text);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clipboardContent, pageOf, writeClipboard } from '../../act/clipboard.ts';
 import { pause } from '../../base/waiting.ts';
 import { checksOf } from '../../observe/diagnosis.ts';
 import { stopConnection } from '../control.ts';
@@ -45,5 +46,23 @@ export const systemTools = [
       await pause(ms, signal);
       return found({ waited_seconds: ms / 1_000 });
     },
+  }),
+  defineTool({
+    name: 'read_clipboard',
+    description: "Read the text on the person's clipboard.",
+    effect: 'read',
+    input: {},
+    async run(call) {
+      const { text = '' } = await clipboardContent(call);
+      const page = pageOf(text);
+      return found({ text: page, truncated: page.length < text.length });
+    },
+  }),
+  defineTool({
+    name: 'write_clipboard',
+    description: "Replace what is on the person's clipboard with text.",
+    effect: 'act',
+    input: { text: z.string() },
+    run: writeClipboard,
   }),
 ];
