@@ -45,7 +45,9 @@ const client: EnvironmentOptions = {
     emptyOutDir: false,
     assetsDir: 'renderer/assets',
     modulePreload: false,
-    rolldownOptions: { input: ['panel', 'prompt', 'cursor'].map((page) => `renderer/${page}/index.html`) },
+    rolldownOptions: {
+      input: ['panel', 'prompt', 'cursor', 'self-test'].map((page) => `renderer/${page}/index.html`),
+    },
   },
 };
 

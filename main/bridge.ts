@@ -1,3 +1,4 @@
+import type { Command } from './base/command.ts';
 import { version } from './base/version.ts';
 import type { Cursor } from './cursor/port.ts';
 import type { Desktop } from './desktop/port.ts';
@@ -11,6 +12,7 @@ import { prepareHome, type StatePaths } from './store/home.ts';
 import { SettingsStore } from './store/settings.ts';
 import { StopLatch } from './store/stop-latch.ts';
 import { createEngine, type HostEngine } from './tools/engine.ts';
+import { selfTester } from './tools/self-test.ts';
 
 export interface BridgeOptions {
   env: NodeJS.ProcessEnv;
@@ -18,6 +20,8 @@ export interface BridgeOptions {
   desktop?: Desktop;
   cursor?: (settings: SettingsStore) => Cursor;
   approver?: Approver;
+  /** How to start the app, which draws the self-test's window. */
+  app?: Command;
 }
 
 export interface Bridge {
@@ -82,7 +86,8 @@ async function assemble(paths: StatePaths, options: BridgeOptions, cleanups: Cle
     problems: [...settings.problems, ...latch.problems, ...log.problems],
     privateDesktop,
   });
-  const sockets = await openSockets(paths, { engine, status, checks: () => desktop.checks() });
+  const selfTest = selfTester(engine, desktop, options.app, { ...options.env, ...privateDesktop });
+  const sockets = await openSockets(paths, { engine, status, checks: () => desktop.checks(), selfTest });
   cleanups.push(() => sockets.close());
   // An `offhand stop` during the start found no socket to call, and could only leave its mark on disk.
   if (!latch.stopped && new StopLatch(paths.home).stopped) engine.stop();

@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, screen } from 'electron';
 import { center, type Rect, translate } from '../base/geometry.ts';
@@ -8,7 +5,7 @@ import type { DebugCursorOptions } from '../cli/context.ts';
 import { Choreographer } from '../cursor/choreographer.ts';
 import { defaultSettings } from '../store/settings-schema.ts';
 import { CursorWindow } from './cursor-window.ts';
-import { setUpElectron } from './electron-setup.ts';
+import { setUpPassingElectron } from './electron-setup.ts';
 import { count } from './shared/wording.ts';
 
 const stops = [
@@ -52,10 +49,7 @@ async function tour(frame: Rect, seconds: number): Promise<void> {
 
 /** Shows the cursor travelling and clicking, with no bridge. Must be called before Electron is ready. */
 export async function debugCursor({ seconds, display = 1 }: DebugCursorOptions): Promise<number> {
-  // A running Offhand holds the usual folder.
-  const dataFolder = mkdtempSync(join(tmpdir(), 'offhand-cursor-'));
-  process.once('exit', () => rmSync(dataFolder, { recursive: true, force: true, maxRetries: 3 }));
-  setUpElectron(dataFolder);
+  setUpPassingElectron();
   await app.whenReady();
   const frames = displayFrames();
   const frame = frames[display - 1];

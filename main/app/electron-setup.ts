@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { app, Menu } from 'electron';
 import { servePages } from './page.ts';
 
@@ -14,4 +17,11 @@ export function setUpElectron(dataFolder: string): void {
   // On macOS the menu is never seen, but its shortcuts for copying and closing work.
   const roles = [{ role: 'appMenu' }, { role: 'fileMenu' }, { role: 'editMenu' }] as const;
   void app.whenReady().then(() => Menu.setApplicationMenu(Menu.buildFromTemplate([...roles])));
+}
+
+/** For a short run beside the app, which holds the usual folder. */
+export function setUpPassingElectron(): void {
+  const dataFolder = mkdtempSync(join(tmpdir(), 'offhand-window-'));
+  process.once('exit', () => rmSync(dataFolder, { recursive: true, force: true, maxRetries: 3 }));
+  setUpElectron(dataFolder);
 }

@@ -1,6 +1,7 @@
 // Electron leaves the display alone until this module has finished, top-level awaits included. So a command
 // that is awaited here to its end runs as it would in Node: with no display, no window and no Dock icon.
 import { hasDisplay } from '../base/display.ts';
+import { testWindowCommand } from '../base/self-test.ts';
 import { appCommand, clientCommand, commandWords } from './own-command.ts';
 
 /** Resolves only if the command turns out to need the display. Otherwise the process ends with it. */
@@ -29,4 +30,5 @@ process.on('uncaughtException', (error) => {
 
 const words = commandWords();
 if (words.length === 0 && hasDisplay(process.env)) (await import('./menu-bar-app.ts')).startMenuBarApp();
+else if (words[0] === testWindowCommand) (await import('./test-window.ts')).showTestWindow();
 else await runCommand(words.length > 0 ? words : ['serve']);

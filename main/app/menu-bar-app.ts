@@ -12,6 +12,7 @@ import { CursorWindow } from './cursor-window.ts';
 import { setUpElectron } from './electron-setup.ts';
 import { macPermissions } from './mac-permissions.ts';
 import { notifyOfChanges } from './notifications.ts';
+import { appCommand } from './own-command.ts';
 import { PanelWindow } from './panel-window.ts';
 import { Permissions } from './permissions.ts';
 import { PromptWindow } from './prompt-window.ts';
@@ -58,6 +59,7 @@ async function run(env: NodeJS.ProcessEnv): Promise<void> {
   const cursorWindow = new CursorWindow();
   const starting = startBridge({
     env,
+    app: appCommand(),
     approver: questions.ask,
     cursor: (settings) => new Choreographer(cursorWindow, settings),
   });

@@ -40,7 +40,7 @@ export class Page<Outgoing> {
   readonly loaded: Promise<void>;
   readonly #url: string;
 
-  constructor(name: 'panel' | 'prompt' | 'cursor', options: BrowserWindowConstructorOptions) {
+  constructor(name: 'panel' | 'prompt' | 'cursor' | 'self-test', options: BrowserWindowConstructorOptions) {
     this.#url = `${scheme}://app/renderer/${name}/index.html`;
     this.window = new BrowserWindow({
       // The engine knows our windows by this name, even those of another Offhand.

@@ -1,6 +1,5 @@
-import { z } from 'zod';
 import { messageOf } from '../base/failure.ts';
-import { Receipt, receiptKey } from '../base/receipt.ts';
+import { receiptKey } from '../base/receipt.ts';
 import { controlMethods } from '../mcp/control.ts';
 import { NoAnswer, Requester } from '../mcp/requester.ts';
 import { statePaths } from '../store/home.ts';
@@ -10,23 +9,12 @@ import { planCalls, type PlanOptions, type PlannedCall } from './call-plan.ts';
 import type { Context } from './context.ts';
 import { unansweredCall } from './launcher/host-lost.ts';
 import { reachHost } from './launcher/start-host.ts';
+import { Result, textOf } from './tool-result.ts';
 
 export interface CallOptions extends PlanOptions {
   json?: boolean;
   tools: Profile;
 }
-
-const Result = z.object({
-  content: z.array(
-    z.discriminatedUnion('type', [
-      z.object({ type: z.literal('text'), text: z.string() }),
-      z.object({ type: z.literal('image'), data: z.string(), mimeType: z.string() }),
-    ]),
-  ),
-  isError: z.boolean(),
-  _meta: z.object({ [receiptKey]: Receipt }),
-});
-type Result = z.infer<typeof Result>;
 
 async function send(host: Requester, { tool, args }: PlannedCall): Promise<Result> {
   try {
@@ -48,7 +36,7 @@ function saveImages({ content }: Result, home: string): string[] {
 }
 
 function print(result: Result, home: string, json: boolean): void {
-  const text = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
+  const text = textOf(result);
   const images = saveImages(result, home);
   if (json) console.log(JSON.stringify({ ...result._meta[receiptKey], text, images }));
   else console.log([text, ...images.map((file) => `Image: ${file}`)].join('\n'));

@@ -5,12 +5,14 @@ import { version } from '../base/version.ts';
 import { openDesktop } from '../desktop/open.ts';
 import { Check } from '../desktop/port.ts';
 import { HostStatus, controlMethods } from '../mcp/control.ts';
-import { askHost } from '../mcp/requester.ts';
+import { askHost, Requester } from '../mcp/requester.ts';
 import { prepareHome, type StatePaths } from '../store/home.ts';
 import { readSettingsFile } from '../store/settings-file.ts';
 import { StopLatch } from '../store/stop-latch.ts';
 import { readVariables } from '../store/variables.ts';
 import type { Context } from './context.ts';
+import { reachHost } from './launcher/start-host.ts';
+import { selfTest } from './self-test.ts';
 
 const HostChecks = z.object({ checks: z.array(Check) });
 const checksMs = 20_000;
@@ -88,8 +90,17 @@ function runChecks(env: NodeJS.ProcessEnv): Promise<Check[]> {
   });
 }
 
-export async function doctor({ json = false }, { env }: Context): Promise<number> {
-  const checks = await runChecks(env);
+export interface DoctorOptions {
+  json?: boolean;
+  selfTest?: boolean;
+}
+
+export async function doctor({ json, selfTest: drives }: DoctorOptions, context: Context): Promise<number> {
+  // First, since it starts the host that the other checks then ask.
+  const driven = drives
+    ? await attempt('Self-test', async () => selfTest(new Requester(await reachHost('offhand', context))))
+    : [];
+  const checks = [...(await runChecks(context.env)), ...driven];
   const ok = checks.every(({ status }) => status !== 'failed');
   const width = Math.max(...checks.map(({ name }) => name.length));
   const rows = checks.map(

@@ -4,6 +4,7 @@ import { clientIds, type ClientId } from '../clients/ids.ts';
 import type { Profile } from '../tools/engine-port.ts';
 import type { CallOptions } from './call.ts';
 import type { CliOptions, Context, DebugCursorOptions } from './context.ts';
+import type { DoctorOptions } from './doctor.ts';
 
 const callExamples = `
 Examples:
@@ -70,7 +71,8 @@ function declareCommands(program: Command, context: Context, exitWith: (code: nu
     .command('doctor')
     .description('check the host, its settings and the desktop, and say how to mend what is wrong')
     .option('--json', 'print the checks as JSON')
-    .action(async (options: { json?: boolean }) => {
+    .option('--self-test', 'also read, click, type and scroll in a window that the test opens')
+    .action(async (options: DoctorOptions) => {
       exitWith(await (await import('./doctor.ts')).doctor(options, context));
     });
 

@@ -3,6 +3,7 @@ import { shellLine } from '../base/command.ts';
 import { startBridge, type Bridge } from '../bridge.ts';
 import { serverEntry, serverName } from '../clients/entry.ts';
 import type { Context } from './context.ts';
+import { installedApp } from './launcher/start-host.ts';
 
 function announce(bridge: Bridge, { env, self }: Context): void {
   const { privateDesktop, problems } = bridge.status();
@@ -58,7 +59,7 @@ export async function serve({ resume = false }, context: Context): Promise<void>
   const signalled = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
-  const bridge = await startBridge({ env: context.env });
+  const bridge = await startBridge({ env: context.env, app: installedApp(context) });
   announce(bridge, context);
   await Promise.race([signalled, reportStop(bridge, resume)]);
   await signalled;

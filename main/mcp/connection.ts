@@ -13,7 +13,7 @@ import {
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { z } from 'zod';
 import { version } from '../base/version.ts';
-import { Resume, type Client, type Engine, type Profile } from '../tools/engine-port.ts';
+import { Resume, type Client, type Engine, type Profile, type SelfTest } from '../tools/engine-port.ts';
 import { controlMethods, type HostStatus } from './control.ts';
 import type { Shell } from './shell.ts';
 import { SocketTransport } from './transport.ts';
@@ -24,6 +24,7 @@ export interface Host {
   engine: Engine;
   status(): HostStatus;
   checks(): Promise<object[]>;
+  selfTest(): Promise<SelfTest>;
 }
 
 type Extra = RequestHandlerExtra<Request, Notification>;
@@ -83,6 +84,7 @@ export async function serveConnection(
   );
   // One client for the connection's life, so that a second `initialize` cannot shake off its stop.
   let client: Client | undefined;
+  let selfTest: Promise<SelfTest> | undefined;
 
   const transport = new SocketTransport(socket);
   transport.onmessage = (message) => {
@@ -109,6 +111,15 @@ export async function serveConnection(
         return host.status();
       case controlMethods.checks:
         return { checks: await host.checks() };
+      case controlMethods.selfTest: {
+        if (client || selfTest)
+          throw new McpError(ErrorCode.InvalidRequest, 'A self-test needs a new connection.');
+        const test = await (selfTest = host.selfTest());
+        client ??= test;
+        return { pid: test.window.pid };
+      }
+      case controlMethods.selfTestWitness:
+        return { ...(await (await selfTest)?.window.witness()) };
       default:
         throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
     }
@@ -124,5 +135,7 @@ export async function serveConnection(
   await server.connect(transport);
   await closed;
   unsubscribe();
-  await client?.close();
+  // A self-test may still be opening its window.
+  const test = await selfTest?.catch(() => undefined);
+  for (const one of new Set([client, test])) await one?.close();
 }

@@ -9,6 +9,9 @@ export const controlMethods = {
   status: 'offhand/status',
   /** The desktop's checks, which take longer than the status. */
   checks: 'offhand/checks',
+  /** Opens the self-test's window, and makes a new connection the one client that may use it. */
+  selfTest: 'offhand/self-test',
+  selfTestWitness: 'offhand/self-test-witness',
 } as const;
 
 export const HostStatus = z.object({

@@ -26,6 +26,7 @@ export async function standingOf(call: Call, desk: Desk, app: App): Promise<Stan
     const ofWindows = desk.shownIn ? await standingOf(call, desk.shownIn, app) : 'allowed';
     return ofWindows === 'allowed' && browserNeedsApproval(call, desk.shownIn) ? 'unapproved' : ofWindows;
   }
+  if (desk === call.host.desk && call.session.grants.isTestWindow?.(app.pid)) return 'allowed';
   const limited = limitedToOpened(call, desk);
   if (limited && !(await wasLaunched(call, desk, app.pid))) return 'hidden';
   if (whyOffLimits(app)) return 'off_limits';

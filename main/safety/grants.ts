@@ -6,4 +6,6 @@ export class Grants {
   readonly asking = new Map<string, Promise<void>>();
   /** Processes that it started on the host's desktop. */
   readonly launched = new Set<number>();
+  /** Only a self-test has one: the one window of Offhand's that is not off limits. */
+  isTestWindow: ((pid: number) => boolean) | undefined;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Source } from '../base/emitter.ts';
 import type { Receipt } from '../base/receipt.ts';
+import type { Witness } from '../base/self-test.ts';
 
 export type Profile = 'offhand' | 'zcode';
 
@@ -40,12 +41,25 @@ export interface Client {
   close(): Promise<void>;
 }
 
+/** A client that may use the window that was opened for it. */
+export interface SelfTest extends Client {
+  window: { pid: number; witness(): Promise<Witness> };
+}
+
+export interface ConnectOptions {
+  profile: Profile;
+  name: string;
+  resume?: Resume;
+  /** Given by the host alone, never by what arrives on a socket. */
+  isTestWindow?: (pid: number) => boolean;
+}
+
 /** Everything behind the socket, as `mcp/` sees it. */
 export interface Engine {
   instructions(profile: Profile): string;
   tools(profile: Profile): ToolListing[];
   readonly toolsChanged: Source<void>;
-  connect(options: { profile: Profile; name: string; resume?: Resume }): Client;
+  connect(options: ConnectOptions): Client;
   /** The person's stop, as `offhand stop` asks for it. Nothing here undoes it. */
   stop(): void;
   /** Ends every client's turn, as `offhand turn-ended` asks for it. */

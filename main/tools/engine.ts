@@ -85,8 +85,9 @@ export function createEngine({ desktop, isPrivate, ...shared }: EngineOptions): 
     stop: () => host.latch.stop(),
     endTurns: () => sessions.forEach((_, session) => session.turnEnded.emit()),
 
-    connect({ profile, name, resume }): Client {
+    connect({ profile, name, resume, isTestWindow }): Client {
       const session = new Session(name, resume);
+      session.grants.isTestWindow = isTestWindow;
       sessions.set(session, ++connections);
       statusChanged.emit();
       return {

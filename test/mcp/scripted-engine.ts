@@ -55,7 +55,12 @@ export async function serveScripted(home = scratchFolder()) {
   const paths = prepareHome({ OFFHAND_HOME: home });
   const status = () => ({ pid: process.pid, version: '0', stopped: false, clients: 0, problems: [] });
   const sockets = await asOnlyHost(paths, () =>
-    openSockets(paths, { engine, status, checks: async () => [] }),
+    openSockets(paths, {
+      engine,
+      status,
+      checks: async () => [],
+      selfTest: () => Promise.reject(new Error('Not scripted.')),
+    }),
   );
   onTestFinished(() => sockets.close());
   const open = async () => {

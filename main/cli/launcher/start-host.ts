@@ -17,9 +17,12 @@ const pollMs = 15;
 const withheld = /^(OFFHAND_|OPEN_COMPUTER_USE_|OPEN_ZCODE_CUA_|NODE_OPTIONS$|ELECTRON_)/;
 
 /** The menu-bar app, if it is installed and has a display to appear on. */
-export function findApp({ app, env }: Context): Command | undefined {
+export function findApp(context: Context): Command | undefined {
+  return hasDisplay(context.env) ? installedApp(context) : undefined;
+}
+
+export function installedApp({ app }: Context): Command | undefined {
   const isMac = process.platform === 'darwin';
-  if (!hasDisplay(env)) return undefined;
   const places = isMac
     ? ['/', os.homedir()].map((root) => path.join(root, 'Applications/Offhand.app/Contents/MacOS/Offhand'))
     : ['/opt/Offhand/offhand'];
