@@ -36,7 +36,7 @@ type Showing = (box: Rect) => number | undefined;
 
 /** More would hide the window behind its numbers. */
 const mostMarks = 200;
-/** Something clickable that is larger than this, and has no role, is a canvas with controls of its own. */
+/** What is larger than this and has neither a role nor a label is a canvas or a panel, not a control. */
 const largestPlainControl = 20_000;
 const controlRoles = new Set([...pressRoles, ...valueRoles, ...rowRoles, ...cellRoles]);
 const wordRoles = new Set(['text', 'paragraph', 'heading', 'scrollbar', 'progressbar']);
@@ -88,11 +88,13 @@ async function sectionFor(call: Call, place: Place, bitmap: Bitmap, showing: Sho
     !spoken.some((one) => contains(one.box, center(box)) || contains(box, center(one.box)));
   try {
     const { boxes, phrases } = await survey(call, place, bitmap, isSilent);
-    const fromPixels = fuse(boxes.filter(isSilent), phrases).map((finding) => ({
-      box: finding.box,
-      text: `${titleOf({ role: finding.kind, name: finding.text }, 60)} (pixels)`,
-      index: () => indexForSight(session, place, area, finding),
-    }));
+    const fromPixels = fuse(boxes.filter(isSilent), phrases)
+      .filter(({ text, box }) => text !== '' || box.width * box.height <= largestPlainControl)
+      .map((finding) => ({
+        box: finding.box,
+        text: `${titleOf({ role: finding.kind, name: finding.text }, 60)} (pixels)`,
+        index: () => indexForSight(session, place, area, finding),
+      }));
     return { candidates: [...fromTree, ...fromPixels] };
   } catch (error) {
     if (!isFailure(error, 'unsupported', 'capture_failed')) throw error;

@@ -1,4 +1,4 @@
-import { intersect, type Point, type Rect, type Size } from '../base/geometry.ts';
+import { inflate, intersect, type Point, type Rect, type Size } from '../base/geometry.ts';
 
 export interface Mark {
   label: number;
@@ -26,6 +26,7 @@ function placesAround(box: Rect, { width, height }: Size, ring: number): Point[]
   const middle = box.y + (box.height - height) / 2;
   return [
     { x: box.x + 2, y: box.y + 2 + gap },
+    { x: box.x - 2, y: box.y - height / 3 - gap },
     { x: box.x - width / 2 - gap, y: box.y - height / 2 - gap },
     { x: box.x - width - gap, y: middle },
     { x: right - width - 2, y: box.y + 2 + gap },
@@ -48,7 +49,7 @@ function keptInside(place: Point, size: Size, image: Size): Rect {
 export interface Canvas extends Size {
   badgeSize(label: number): Size;
   /** How many pixels of text or drawing a badge there would hide. */
-  inkUnder(rect: Rect): number;
+  inkUnder(rect: Rect | undefined): number;
 }
 
 /** Gives each mark a badge that overlaps no other and hides as little as it can. Small boxes choose first. */
@@ -62,9 +63,12 @@ export function placeMarks(marks: Mark[], canvas: Canvas): PlacedMark[] {
     const neighbours = ordered.filter(
       (other) => other !== mark && overlap(other.box, mark.box) < area(mark) / 2,
     );
+    // A border can be hidden without loss, but not the label inside it.
+    const content = inflate(mark.box, mark.box.height < 24 ? -1 : -4);
     const cost = (badge: Rect, rank: number): number =>
       rank * 3 +
-      canvas.inkUnder(badge) * 4 +
+      canvas.inkUnder(badge) * 2 +
+      canvas.inkUnder(intersect(badge, content)) * 30 +
       neighbours.reduce((sum, { box }) => sum + overlap(box, badge), 0);
     for (let ring = 0; ring <= reach; ring++) {
       const [best] = placesAround(mark.box, size, ring)

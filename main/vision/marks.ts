@@ -24,12 +24,12 @@ function badgeSize(label: number): Size {
   return { width: String(label).length * pitch + padding, height: digits.length + 2 * padding };
 }
 
-function inkUnder({ width, height, pixels }: Raster, rect: Rect): number {
-  const box = intersect(rect, boundsOf({ width: width - 1, height }));
+function inkUnder({ width, height, pixels }: Raster, rect: Rect | undefined): number {
+  const box = rect && intersect(rect, boundsOf({ width: width - 1, height }));
   let ink = 0;
   for (let y = box?.y ?? 0; box && y < box.y + box.height; y++) {
     for (let at = y * width + box.x, end = at + box.width; at < end; at++) {
-      if (contrast(pixels[at] ?? 0, pixels[at + 1] ?? 0) > 40) ink++;
+      if (contrast(pixels[at] ?? 0, pixels[at + 1] ?? 0) > 28) ink++;
     }
   }
   return ink;

@@ -19,8 +19,10 @@ const iconAtEdge = /^[©®™@¥§|]{1,2} (?=\p{L}{2})| [©®™@¥§|]$|^(?:[\p
 const bothCases = /^([ckpsuvwxz])\1$/i;
 
 /** An icon comes back as a doubtful letter or two. The longer a text is, the less its doubt matters. */
-function believable(runs: TextRun[]): string {
+function believable(runs: TextRun[], { width, height }: Clipping): string {
   const text = runs.map((run) => run.text).join(' ');
+  // With no digit beside it, a zero is only known by being narrow.
+  if (/^[0oO]+\)?$/.test(text) && width < height * 0.85) return '0';
   const confidence = runs.reduce((sum, run) => sum + run.confidence, 0) / runs.length;
   const letters = text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
   return confidence >= 0.7 - letters * 0.09 ? text.replace(iconAtEdge, '').replace(bothCases, '$1') : '';
@@ -55,12 +57,12 @@ export class Reader {
   async #learn(clippings: Clipping[], recognize: Recognize): Promise<void> {
     const { bitmap, rows } = await this.#thread.run('printSheet', clippings, []);
     const runs = (await recognize(bitmap)).toSorted((a, b) => a.box.x - b.box.x);
-    for (const [place, { key }] of clippings.entries()) {
+    for (const [place, clipping] of clippings.entries()) {
       const row = rows[place];
       const inRow = runs.filter(
         ({ box }) => row && center(box).y >= row.y && center(box).y <= row.y + row.height,
       );
-      this.#known.set(key, believable(inRow));
+      this.#known.set(clipping.key, believable(inRow, clipping));
     }
   }
 }

@@ -57,7 +57,7 @@ function print(page: Raster, { width, height, ink }: Clipping, row: Rect): void 
 export function printSheet(clippings: Clipping[]): Sheet {
   const pitch = lineHeight + margin;
   const placed = clippings.map((clipping, place) => {
-    const zoom = Math.min(3, lineHeight / clipping.height);
+    const zoom = Math.min(2, lineHeight / clipping.height);
     const size = { width: Math.ceil(clipping.width * zoom), height: Math.round(clipping.height * zoom) };
     return {
       clipping,

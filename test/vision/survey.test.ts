@@ -61,6 +61,17 @@ test('buttons of every style are found with their labels, and loose text beside 
   ]);
 });
 
+test('the lone digits of a keypad are read', async () => {
+  const digits = Array.from('1234567890');
+  const bitmap = paint(460, 60, (pen) => {
+    for (const [place, digit] of digits.entries()) {
+      button(pen, { x: 10 + place * 44, y: 10, width: 40, height: 40 }, 4, '#eee', '#bbb');
+      write(pen, digit, 30 + place * 44, 30);
+    }
+  });
+  expect((await survey(bitmap)).map(({ text }) => text)).toEqual(digits);
+});
+
 test('a box is found where it is, whatever its size and rounding', async () => {
   const between = (min: number, max: number) => fc.integer({ min, max });
   const box = fc.record({
