@@ -139,4 +139,17 @@ describe('closing the driver', () => {
       await expect.poll(probe.events).toContain('chord');
     }
   });
+
+  test("leaves another driver's seat alone, so that its input stays off the person's pointer", async () => {
+    const probe = await launchProbe(desktop, 'GTK 4');
+    const [window, point] = [await windowOf(probe), await probe.pointOf('press')];
+    const [staying, leaving] = [await openLinuxDesktop(desktop.env), await openLinuxDesktop(desktop.env)];
+    await desktop.cover();
+    for (const driver of [staying, leaving]) await driver.sendInput(window, 'app_post', click(point));
+    await leaving.close();
+    await staying.sendInput(window, 'app_post', click(point));
+    await expect.poll(probe.events).toEqual(['press', 'press', 'press']);
+    await desktop.expectUndisturbed();
+    await staying.close();
+  });
 });

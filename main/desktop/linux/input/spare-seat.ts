@@ -4,7 +4,7 @@ import type { Point } from '../../../base/geometry.ts';
 import { limits } from '../../../base/limits.ts';
 import type { Window } from '../../scene.ts';
 import { until } from '../until.ts';
-import { Connection, words } from '../x11/connection.ts';
+import { Connection, ignoreRefusal, words } from '../x11/connection.ts';
 import { hostOf } from '../x11/ping.ts';
 import { readNumbers } from '../x11/properties.ts';
 import { outlineOf } from '../x11/queries.ts';
@@ -13,15 +13,16 @@ import { throughPeephole } from './peephole.ts';
 import { fake } from './player.ts';
 import { Turns } from './turns.ts';
 
-const name = 'Offhand';
 const requests = { changeHierarchy: 43, setClientPointer: 44, setFocus: 49, getFocus: 50 };
 const personPointer = 2;
 const underThePointer = 1;
 const allMasters = 1;
 const anyButton = 0x700;
 
-function addMaster(): Buffer {
-  const change = Buffer.alloc(16);
+/** A seat is named after its perch, which the server destroys when the seat's host ends. */
+function addMaster(perch: number): Buffer {
+  const name = `Offhand ${perch}`;
+  const change = Buffer.alloc(8 + 4 * Math.ceil(name.length / 4));
   // Without core events, the window manager's click-to-focus and shortcuts never see this seat.
   change.set([1, 0, change.length / 4, 0, name.length, 0, Number(false), Number(true)]);
   change.write(name, 8);
@@ -32,10 +33,16 @@ function removeMaster(pointer: number): Buffer {
   return Buffer.from([1, 0, 0, 0, 2, 0, 3, 0, pointer, 0, 2, 0, 0, 0, 0, 0]);
 }
 
-async function findMaster(x: Connection): Promise<InputDevice | undefined> {
+/** Every host's seat, by its perch. */
+async function findMasters(x: Connection): Promise<Map<number, InputDevice>> {
   const xinput = await x.extension('xinput');
   const devices = await x.ask<InputDevice[]>((_, reply) => xinput.XIQueryDevice(allMasters, reply));
-  return devices.find((device) => device.name === `${name} pointer`);
+  return new Map(
+    devices.flatMap((device) => {
+      const perch = /^Offhand (\d+) pointer$/.exec(device.name)?.[1];
+      return perch ? [[Number(perch), device]] : [];
+    }),
+  );
 }
 
 /** One invisible pixel on which the pointer rests unseen, so that no app feels it hover. */
@@ -74,9 +81,14 @@ export class SpareSeat {
     const [{ majorOpcode }, screen] = await Promise.all([x.extension('xinput'), outlineOf(x, x.root)]);
     // A new pointer starts in the middle of the screen.
     const perch = createPerch(x, { x: screen.width >> 1, y: screen.height >> 1 });
-    // The server keeps a seat whose host was killed.
-    if (!(await findMaster(x))) x.sendRaw(majorOpcode, requests.changeHierarchy, addMaster());
-    const master = await findMaster(x);
+    // The server keeps a seat whose host was killed. A live host's is never shared: once that host had
+    // removed it, our input would come from the person's own pointer.
+    for (const [owner, { deviceId }] of await findMasters(x)) {
+      if (owner === perch || !(await outlineOf(x, owner).catch(ignoreRefusal)))
+        x.sendRaw(majorOpcode, requests.changeHierarchy, removeMaster(deviceId));
+    }
+    x.sendRaw(majorOpcode, requests.changeHierarchy, addMaster(perch));
+    const master = (await findMasters(x)).get(perch);
     if (!master) {
       x.close();
       throw new Error('The X server refused to add an input device.');
