@@ -109,9 +109,14 @@ function pageLength(scroller: RawNode, axis: Travel['axis'], span: number): numb
   const shown = rows ? rows.last - rows.first + 1 : 0;
   // A sheet's bar covers only the rows in use.
   if (rows && rows.total > shown)
-    return Math.max((span * shown) / (rows.total - shown), span < rows.total ? Math.min(shown, span) : 0);
+    return Math.max(
+      (span * shown) / (rows.total - shown),
+      span > 1 && span < rows.total ? Math.min(shown, span) : 0,
+    );
   const whole = Math.max(...inside.slice(0, 50).map(({ frame }) => frame?.[side] ?? 0));
-  return whole > port + 1 ? (span * port) / (whole - port) : port;
+  if (whole > port + 1) return (span * port) / (whole - port);
+  // A share of a length that is unknown: a tenth moves on without leaping to the end.
+  return span > 1 ? port : span / 10;
 }
 
 /** The wheel would change a slider or a choice under it, or scroll an inner list instead. */

@@ -5,6 +5,8 @@ import type { Element } from '../observe/element.ts';
 import { is, isTextField } from '../observe/roles.ts';
 import { cannotFocus, focusedElement, giveFocus, innerField, textOf } from './field.ts';
 import { keyWindowOf } from './key-window.ts';
+import { parseChord } from './keys.ts';
+import { menuItemFor, pressMenuItem } from './menu.ts';
 import type { Done } from './pipeline.ts';
 import { firstRoute, noQuietRoute, routeFor } from './routes.ts';
 import type { Effect } from './settle.ts';
@@ -93,15 +95,25 @@ export function announceText(
 }
 
 export async function selectAll(stage: Stage, channel: Channel): Promise<void> {
-  const onMac = stage.place.desk.desktop.platform !== 'linux' && process.platform === 'darwin';
-  const field = stage.traits.postedShortcuts ? undefined : await focusedElement(stage, channel.window);
-  const length = field && (await textOf(stage, field))?.text.length;
-  if (field && length !== undefined)
-    return stage.perform(field, { type: 'select_text', start: 0, end: length });
-  await stage.post(channel, (hands) => [
-    ...hands.press([onMac ? 'meta' : 'control', 'a']),
-    ...hands.release(),
-  ]);
+  const { platform } = stage.place.desk.desktop;
+  const onMac = platform === 'macos' || (platform === 'page' && process.platform === 'darwin');
+  const chord = parseChord(onMac ? 'cmd+a' : 'ctrl+a', platform);
+  if (stage.traits.postedShortcuts || channel.route === 'global') {
+    return stage.post(channel, (hands) => [
+      ...hands.press([...chord.modifiers, chord.key]),
+      ...hands.release(),
+    ]);
+  }
+  const field = await focusedElement(stage, channel.window);
+  const end = field && (await textOf(stage, field))?.text.length;
+  if (field && end !== undefined) return stage.perform(field, { type: 'select_text', start: 0, end });
+  // A password's length is not known, and typing without a selection would add to it.
+  const item = await menuItemFor(stage, chord);
+  if (item && !is(item.node, 'disabled')) return pressMenuItem(stage, item);
+  throw new Failure(
+    'background_unavailable',
+    'The text there cannot be selected in the background, so it cannot be replaced.',
+  );
 }
 
 /** Types the text as key events. With `clears`, no text means erasing the selection. */

@@ -59,10 +59,9 @@ export function inWindow(client: TestClient, window: { id: number; pid: number }
 export function useBridge(env: NodeJS.ProcessEnv = {}) {
   const desktop = useDesktop();
   const host = useHost(() => ({ ...desktop.env, ...env }));
-  let allowances: { focusReturned: boolean } | undefined;
+  const covers: { focusReturned: boolean }[] = [];
   afterEach(async () => {
-    const expected = allowances;
-    allowances = undefined;
+    const expected = covers.splice(0).at(-1);
     if (expected) await desktop.expectUndisturbed(expected);
   });
 
@@ -74,7 +73,7 @@ export function useBridge(env: NodeJS.ProcessEnv = {}) {
 
   async function cover({ focusReturned = false } = {}) {
     await desktop.cover();
-    allowances = { focusReturned };
+    covers.push({ focusReturned });
   }
 
   async function work(launching: Promise<TestApp> | TestApp, options?: { focusReturned?: boolean }) {

@@ -4,21 +4,21 @@ import type { Window } from '../scene.ts';
 import type { ElementAction } from '../tree.ts';
 import type { Helper } from './helper.ts';
 import type { NewValue, Target, WalkedNode } from './protocol.ts';
-import { actionsOf, roleOf, scrollBarSteps } from './roles.ts';
+import { actionsOf, roleOf } from './roles.ts';
 import { targetOf, type Trees } from './trees.ts';
 
 const lookForDialogMs = 100;
 
 type Write = Exclude<ElementAction, { type: 'invoke' | 'scroll_into_view' }>;
 
-function writeFor(action: Write, role: string): [name: string, value: NewValue] {
+function writeFor(action: Write): [name: string, value: NewValue] {
   switch (action.type) {
     case 'focus':
       return ['AXFocused', { flag: true }];
     case 'select':
       return ['AXSelected', { flag: true }];
     case 'set_number':
-      return ['AXValue', { number: role === 'scrollbar' ? action.value / scrollBarSteps : action.value }];
+      return ['AXValue', { number: action.value }];
     case 'set_text':
       return ['AXValue', { text: action.text }];
     case 'insert_text':
@@ -70,6 +70,6 @@ export async function perform(
   if (action.type === 'select' && ['tab', 'radio', 'menuitem'].includes(roleOf(node.element))) {
     return act(helper, target, nativeAction(node, 'press'));
   }
-  const [name, value] = writeFor(action, roleOf(node.element));
+  const [name, value] = writeFor(action);
   await helper.call('set', { target, name, value });
 }

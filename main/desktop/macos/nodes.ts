@@ -1,7 +1,7 @@
 import type { RawNode, State } from '../tree.ts';
 import { shortcutOf } from './keys.ts';
 import type { Snapshot, Walk, WalkedNode } from './protocol.ts';
-import { actionsOf, isSecure, roleOf, scrollBarSteps } from './roles.ts';
+import { actionsOf, isSecure, roleOf } from './roles.ts';
 
 /** Read in one call for every node. The value is not among them: it waits for the role. */
 // prettier-ignore
@@ -45,13 +45,12 @@ function nameOf(element: Snapshot, role: string, label: Snapshot | undefined): s
 
 function valueOf({ texts, numbers }: Snapshot, role: string): string | undefined {
   if (['text', 'tab', ...checkable].includes(role)) return undefined;
-  if (role === 'scrollbar') return String(Math.round((numbers.AXValue ?? 0) * scrollBarSteps));
   return texts.AXValue ?? (role === 'button' ? undefined : numbers.AXValue?.toString());
 }
 
 function rangeOf({ numbers }: Snapshot, role: string): RawNode['range'] {
   // A scroll bar is disabled when there is nothing to scroll.
-  if (role === 'scrollbar') return { min: 0, max: numbers.AXEnabled === 0 ? 0 : scrollBarSteps };
+  if (role === 'scrollbar') return { min: 0, max: numbers.AXEnabled === 0 ? 0 : 1 };
   const { AXMinValue: min, AXMaxValue: max } = numbers;
   return ['slider', 'spinbutton'].includes(role) && min !== undefined && max !== undefined
     ? { min, max }

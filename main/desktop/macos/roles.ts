@@ -67,9 +67,6 @@ export function isSecure({ texts }: Snapshot): boolean {
   return [texts.AXRole, texts.AXSubrole].includes('AXSecureTextField');
 }
 
-/** A scroll bar's value is a share from 0 to 1. It is given in this many steps, lest it pass for a count of rows. */
-export const scrollBarSteps = 1e9;
-
 const stepping = ['AXIncrement', 'AXDecrement'];
 
 /**
