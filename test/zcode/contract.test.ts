@@ -134,6 +134,20 @@ describe('apps and windows', () => {
   });
 });
 
+test('a state too large for a result is cut to whole elements, and says so', async () => {
+  const buttons =
+    '<button aria-label="A small button" style="width:9px;height:9px;padding:0"></button>'.repeat(900);
+  const page = await desktop.launchChromium(`<title>Crowded</title>${buttons}`);
+  onTestFinished(() => page.quit());
+  await expect.poll(() => agent.read(page)).toMatchObject({ truncated: true });
+  const { text, json } = await agent.call('get_app_state', { app_ref: { pid: page.pid }, detail: 'full' });
+  expect(text.length).toBeLessThanOrEqual(40_000);
+  expect(json.elements.at(-1)).toMatchObject({
+    name: 'A small button',
+    actions: expect.arrayContaining(['press']),
+  });
+});
+
 describe('images', () => {
   test('a screenshot shows the selected display, and its image_ref describes it', async () => {
     const [width, height] = (await desktop.run('xdotool', 'getdisplaygeometry')).split(' ').map(Number);

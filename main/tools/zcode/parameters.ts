@@ -22,10 +22,13 @@ function parsedOr(text: string): unknown {
 export const frameId = z.string().min(1).max(40);
 const pixel = z.int().min(0).max(1e6);
 
-const Target = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('element'), state_id: z.string().max(40), index: z.int() }),
-  z.strictObject({ type: z.literal('coordinate'), x: pixel, y: pixel, frame_id: frameId.optional() }),
-]);
+const Target = z.union(
+  [
+    z.strictObject({ type: z.literal('element'), state_id: z.string().max(40), index: z.int() }),
+    z.strictObject({ type: z.literal('coordinate'), x: pixel, y: pixel, frame_id: frameId.optional() }),
+  ],
+  'must be {"type": "element", "state_id", "index"}, or {"type": "coordinate", "x", "y"} in whole pixels',
+);
 export type Target = z.infer<typeof Target>;
 export const target = nested(Target.meta({ type: 'object' }));
 
