@@ -47,8 +47,9 @@ export function requireRoute(stage: Stage, gesture: Gesture, method?: string): I
 }
 
 export function noQuietRoute({ traits }: Stage, gesture: Gesture): Failure {
+  const sky = gesture === 'click' && traits.skyClick ? 'click_method "sky_click", ' : '';
   return new Failure(
     'background_unavailable',
-    `This window (${traits.toolkit}) ignores ${gestureNames[gesture]} while it is in the background. Use an element's own action, set_value or select_menu; or the "global" method, if the person has allowed the real pointer.`,
+    `This window (${traits.toolkit}) ignores ${gestureNames[gesture]} while it is in the background. Use ${sky}an element's own action, set_value or select_menu; or the "global" method, if the person has allowed the real pointer.`,
   );
 }
