@@ -9,7 +9,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { CallToolResultSchema, type CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 
-const offhand = resolve('dist/offhand.js');
+const offhand = join(import.meta.dirname, '../dist/offhand.js');
 const onMac = process.platform === 'darwin';
 const app = onMac ? 'Calculator' : 'galculator';
 const keys = onMac ? ['7', 'Multiply', '6', 'Equals'] : ['7', '*', '6', '='];

@@ -13,7 +13,7 @@ import { trackerOf } from '../observe/tracker.ts';
 import { changesWithin, viewportInUse } from '../observe/viewports.ts';
 import { takesRiskPath } from '../safety/risk-paths.ts';
 import { observed, type Call, type Reply } from '../session/call.ts';
-import { keyOn } from '../session/desk.ts';
+import { isSameWindow, keyOn } from '../session/desk.ts';
 import { guardFocus } from './focus-guard.ts';
 import { endLoan } from './focus-loan.ts';
 import { noteKeyWindow } from './key-window.ts';
@@ -101,7 +101,11 @@ async function openStage(call: Call, args: ActionArgs, found: Place, action: Act
   const place = action.anyVisibility ? now : await requireShown(call, now, args.allow_window_recovery);
   if (args.state_id !== undefined) {
     const { desk, window } = call.session.states.actionable(args.state_id).snapshot;
-    if (desk !== place.desk || window.id !== place.window.id || !sameSize(window.frame, place.window.frame)) {
+    if (
+      desk !== place.desk ||
+      !isSameWindow(window, place.window) ||
+      !sameSize(window.frame, place.window.frame)
+    ) {
       throw new Failure(
         'stale_state',
         `State ${args.state_id} is of another window, or of another size. Call get_app_state.`,

@@ -88,7 +88,9 @@ export function announceText(
   into: Element | undefined,
   where = '',
 ): string {
-  const secret = !into || is(into.node, 'password');
+  // After a tab, or a line break that is a key, the rest may be going into a password field.
+  const secret =
+    !into || is(into.node, 'password') || (is(into.node, 'multiline') ? /\t/ : /[\t\n]/).test(text);
   const summary = `${verb} ${count(Array.from(text).length, 'character')} ${where}`.trim();
   const logsText = stage.call.host.settings.current.logTypedText && !secret;
   return announce(stage, summary, logsText ? `${summary}: ${quoteCut(text, 2_000)}` : summary);

@@ -1,7 +1,7 @@
 import { attached } from '../base/attached.ts';
 import { quoteCut } from '../base/quote.ts';
 import { RecentMap } from '../base/recent-map.ts';
-import { keyOn } from '../session/desk.ts';
+import { windowKey } from '../session/desk.ts';
 import type { Session } from '../session/session.ts';
 import type { Snapshot } from '../session/states.ts';
 import { diff, type Change } from './diff.ts';
@@ -13,15 +13,12 @@ const removalsShown = 8;
 const baselines = attached<Session, Map<string, Snapshot>>(() => new RecentMap(16));
 
 /** The window as this client last learned of it. */
-export function baselineOf(
-  session: Session,
-  { desk, window }: Pick<Snapshot, 'desk' | 'window'>,
-): Snapshot | undefined {
-  return baselines(session).get(keyOn(desk, window.id));
+export function baselineOf(session: Session, of: Pick<Snapshot, 'desk' | 'window'>): Snapshot | undefined {
+  return baselines(session).get(windowKey(of));
 }
 
 export function setBaseline(session: Session, snapshot: Snapshot): void {
-  baselines(session).set(keyOn(snapshot.desk, snapshot.window.id), snapshot);
+  baselines(session).set(windowKey(snapshot), snapshot);
 }
 
 /** Tells the client what changed since it last learned of the window, however that came about. */

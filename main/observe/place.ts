@@ -2,7 +2,7 @@ import { attached } from '../base/attached.ts';
 import { Failure } from '../base/failure.ts';
 import { plain, quoteCut } from '../base/quote.ts';
 import type { App, Scene, Window } from '../desktop/scene.ts';
-import type { Desk, Place } from '../session/desk.ts';
+import { isSameWindow, type Desk, type Place } from '../session/desk.ts';
 
 export type { Place };
 
@@ -23,7 +23,7 @@ export function sceneOf(desk: Desk): Promise<Scene> {
 /** The same place as it is now, or nothing if its window has closed. */
 export async function revisit(place: Place): Promise<Place | undefined> {
   const scene = await sceneOf(place.desk);
-  const window = scene.windows.find(({ id, pid }) => id === place.window.id && pid === place.window.pid);
+  const window = scene.windows.find((one) => isSameWindow(one, place.window));
   return window && { ...place, scene, window };
 }
 

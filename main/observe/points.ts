@@ -4,6 +4,7 @@ import type { Point, Size } from '../base/geometry.ts';
 import { limits } from '../base/limits.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { Call } from '../session/call.ts';
+import { isSameWindow } from '../session/desk.ts';
 import { staleFrame, type Framing } from '../session/frames.ts';
 import { groupOf, type Place } from './place.ts';
 
@@ -69,7 +70,10 @@ export function spotAt(call: Call, place: Place, coordinates: Coordinates & { ap
   const framing = coordinates.space === 'desktop' ? undefined : framingFor(call, place, coordinates);
   const pixel = pixelIn(coordinates, framing?.size);
   if (!pixel) throw new Failure('invalid_arguments', 'A point needs both x and y.');
-  if (framing && (framing.desk !== place.desk || !framing.windows.some(({ id }) => id === place.window.id))) {
+  if (
+    framing &&
+    (framing.desk !== place.desk || !framing.windows.some((one) => isSameWindow(one, place.window)))
+  ) {
     throw staleFrame('That frame shows another window.');
   }
   const resized = framing?.windows.some(
@@ -87,7 +91,7 @@ export function spotAt(call: Call, place: Place, coordinates: Coordinates & { ap
       `(${coordinates.x}, ${coordinates.y}) lies outside the window, whose ${framing ? 'image' : 'frame'} is ${width}x${height}.`,
     );
   }
-  const window = group.find(({ id }) => id === seen.id);
+  const window = group.find((one) => isSameWindow(one, seen));
   if (!window || !sameSize(window.frame, seen.frame)) {
     throw staleFrame('The window at that point has closed, was resized, or belongs to another app.');
   }

@@ -1,7 +1,7 @@
 import { attached } from '../base/attached.ts';
 import type { DesktopEvent } from '../desktop/port.ts';
 import type { Scene, Window } from '../desktop/scene.ts';
-import type { Desk } from '../session/desk.ts';
+import { windowKey, type Desk } from '../session/desk.ts';
 import type { Snapshot } from '../session/states.ts';
 import { ChangeCounter, type Sense } from './change-counter.ts';
 
@@ -45,12 +45,12 @@ export class Tracker extends ChangeCounter {
   }
 }
 
-const trackers = attached<Desk, Map<number, Tracker>>(() => new Map());
+const trackers = attached<Desk, Map<string, Tracker>>(() => new Map());
 
 export function trackerOf({ desk, window }: { desk: Desk; window: Window }): Tracker {
-  const ofDesk = trackers(desk);
-  const tracker = ofDesk.get(window.id) ?? new Tracker(desk, window, () => ofDesk.delete(window.id));
-  ofDesk.set(window.id, tracker);
+  const [ofDesk, key] = [trackers(desk), windowKey({ desk, window })];
+  const tracker = ofDesk.get(key) ?? new Tracker(desk, window, () => ofDesk.delete(key));
+  ofDesk.set(key, tracker);
   tracker.keepAlive();
   return tracker;
 }

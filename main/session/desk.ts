@@ -36,3 +36,12 @@ export function createDesk(kind: DeskKind, desktop: Desktop, name?: string): Des
 export function keyOn(desk: Desk, id: number | string): string {
   return `${desk.serial}:${id}`;
 }
+
+/** X hands a closed window's number to the next app that starts, so the number alone names no window. */
+export function windowKey({ desk, window }: Pick<Place, 'desk' | 'window'>): string {
+  return keyOn(desk, `${window.pid}:${window.id}`);
+}
+
+export function isSameWindow(a: Window, b: Window): boolean {
+  return a.id === b.id && a.pid === b.pid;
+}
