@@ -85,7 +85,7 @@ test('requests queue, and one whose client has left is withdrawn', async () => {
 
 test('names from a client and from the screen stay text, and cannot push the buttons away', async () => {
   const hostile = await launchDiary(desktop, '<img src=x onerror=alert(1)>');
-  onTestFinished(hostile.quit);
+  onTestFinished(() => hostile.quit());
   const { page, window } = await ask({ name: `<b>bold</b>\u202e\n${'long '.repeat(200)}`, target: hostile });
   expect(await page.getByRole('heading').innerText()).toMatch(
     /^Allow “<b>bold<\/b> long.*” to use “<img src=x onerror=alert\(1\)>”\?$/i,

@@ -1,26 +1,27 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { cursorTip, useApp } from '../support/app.ts';
-import { useDesktop } from '../support/desktop.ts';
+import { describe, expect, test } from 'vitest';
+import { cursorTip, type MenuBarApp, useApp } from '../support/app.ts';
+import { type TestDesktop, useDesktop } from '../support/desktop.ts';
 import { launchDiary } from '../support/diary.ts';
 
-const desktop = useDesktop({ compositor: true });
-const app = useApp(desktop);
+type Gesture = () => Promise<unknown>;
 
 /** Each gets ready, then gives the person's gesture. */
-const stops: Record<string, () => Promise<() => Promise<unknown>>> = {
-  "the tray's menu": async () => () => app.shell.choose('Stop All Agents'),
-  'three Escapes': async () => () => desktop.run('xdotool', 'key', 'Escape', 'Escape', 'Escape'),
-  async 'the panel'() {
+const stops: Record<string, (app: MenuBarApp, desktop: TestDesktop) => Promise<Gesture>> = {
+  "the tray's menu": async (app) => () => app.shell.choose('Stop All Agents'),
+  'three Escapes': async (_, desktop) => () => desktop.run('xdotool', 'key', 'Escape', 'Escape', 'Escape'),
+  async 'the panel'(app) {
     const panel = await app.openPanel();
     return () => panel.getByRole('button', { name: 'Stop All Agents' }).click();
   },
 };
 
-describe.each(Object.keys(stops))('a stop from %s', (way) => {
+describe.each(Object.entries(stops))('a stop from %s', (way, prepare) => {
+  const desktop = useDesktop({ compositor: true });
+  const app = useApp(desktop);
+
   test('halts typing, leaves no key down, tells the person, and holds until they resume after a restart', async () => {
     const diary = await launchDiary(desktop);
-    onTestFinished(diary.quit);
-    const stop = await stops[way]!();
+    const stop = await prepare(app, desktop);
     await desktop.cover();
     const client = await app.connect();
     await client.ok('click', diary.target('Near'));
@@ -48,12 +49,16 @@ describe.each(Object.keys(stops))('a stop from %s', (way) => {
   });
 });
 
-test('a double click on Stop does not resume, and a click on Resume does', async () => {
-  const panel = await app.openPanel();
-  const client = await app.connect();
-  await panel.getByRole('button', { name: 'Stop All Agents' }).dblclick({ delay: 150 });
-  await panel.getByRole('status').getByText('Stopped').waitFor();
-  expect((await client.call('list_apps')).receipt.code).toBe('human_stop');
-  await panel.getByRole('button', { name: 'Resume Agents' }).click();
-  await expect.poll(async () => (await client.call('list_apps')).isError).toBe(false);
+describe('the kill switch', () => {
+  const app = useApp(useDesktop());
+
+  test('is not undone by a double click, and is by a click on Resume', async () => {
+    const panel = await app.openPanel();
+    const client = await app.connect();
+    await panel.getByRole('button', { name: 'Stop All Agents' }).dblclick({ delay: 150 });
+    await panel.getByRole('status').getByText('Stopped').waitFor();
+    expect((await client.call('list_apps')).receipt.code).toBe('human_stop');
+    await panel.getByRole('button', { name: 'Resume Agents' }).click();
+    await expect.poll(async () => (await client.call('list_apps')).isError).toBe(false);
+  });
 });
