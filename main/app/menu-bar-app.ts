@@ -65,6 +65,8 @@ async function run(env: NodeJS.ProcessEnv): Promise<void> {
   });
   app.on('will-quit', (event) => {
     event.preventDefault();
+    // A launcher starts a new app as soon as the socket goes, and that one must not defer to this one.
+    app.releaseSingleInstanceLock();
     void starting.then((bridge) => bridge.close()).finally(() => app.exit());
   });
   const bridge = await starting;

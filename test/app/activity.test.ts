@@ -1,11 +1,12 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { formatLine, type LogEntry } from '../../main/store/log-entry.ts';
 import { MenuBarApp } from '../support/app.ts';
 import { useDesktop } from '../support/desktop.ts';
 import { launchDiary } from '../support/diary.ts';
+import { patiently } from '../support/wire.ts';
 
 const desktop = useDesktop({ compositor: true });
 const app = new MenuBarApp();
@@ -81,11 +82,17 @@ test('filters by outcome, client and words, and exports what is shown', async ()
   await panel.getByRole('searchbox').fill('VIEW 0000.');
   await panel.getByText('10 of 100,003 calls').waitFor();
 
-  const file = join(desktop.home, 'export.jsonl');
+  const file = join(desktop.home, 'offhand-actions.jsonl');
   await panel.getByRole('button', { name: 'Export…' }).click();
   const dialog = await desktop.waitForWindow('Export Action Log');
-  await desktop.run('xdotool', 'windowactivate', '--sync', dialog.id, 'key', 'ctrl+a', 'type', file);
-  await desktop.run('xdotool', 'key', 'alt+s');
+  // The dialog takes no notice of Save until it has read its folder.
+  await vi.waitUntil(
+    async () => {
+      await desktop.run('xdotool', 'key', 'alt+s');
+      return (await desktop.windows()).every(({ id }) => id !== dialog.id);
+    },
+    { ...patiently, interval: 500 },
+  );
   const exported = () =>
     readFileSync(file, 'utf8')
       .trimEnd()

@@ -7,7 +7,7 @@ import type { Command } from '../../main/base/command.ts';
 import { version } from '../../main/base/version.ts';
 import { checkout, cursorTip, MenuBarApp, sandboxSwitches } from '../support/app.ts';
 import { useDesktop } from '../support/desktop.ts';
-import { quitHost, readResult, run } from '../support/host.ts';
+import { quitHost, readResult, run, TestHost } from '../support/host.ts';
 import { decode } from '../support/pictures.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startShell } from '../support/shell.ts';
@@ -74,6 +74,27 @@ describe.each([
     expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining('has 1 display') });
     const none = await run(offhand, ['debug-cursor'], environment({ display: false }));
     expect(none).toMatchObject({ code: 1, stderr: expect.stringContaining('have a display') });
+  });
+});
+
+describe('`npm start`', () => {
+  const start = {
+    command: '/bin/sh',
+    args: ['-c', 'cd "$0" && exec "$1" scripts/start.ts', checkout, process.execPath],
+  };
+
+  test('is the menu-bar app where there is a display, and prints an entry that runs on Node', async () => {
+    const app = await new MenuBarApp({ program: start }).start(environment({ display: true }));
+    onTestFinished(() => app.close());
+    await app.shell.item('Stop All Agents');
+    await desktop.waitForWindow('Offhand');
+    expect(app.output).toContain(JSON.stringify(node.args[0]));
+  });
+
+  test('serves a private desktop where there is none', async () => {
+    const host = await new TestHost(start).start(environment({ display: false }));
+    onTestFinished(() => host.close());
+    await expect.poll(() => host.output).toContain('private desktop');
   });
 });
 

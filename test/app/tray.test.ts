@@ -8,7 +8,7 @@ import { useDesktop } from '../support/desktop.ts';
 import { launchDiary } from '../support/diary.ts';
 
 const desktop = useDesktop({ compositor: true });
-const app = useApp(desktop, { OFFHAND_AUTO_SKY_CLICK: 'never' });
+const app = useApp(desktop, { OFFHAND_AUTO_SKY_CLICK: 'never', OFFHAND_TOOLS: 'record' });
 const labels = async () => (await app.shell.menu()).map(({ label }) => label.trim());
 
 test('started in the background, the app is a tray icon with no window and no renderer', async () => {
@@ -58,6 +58,17 @@ test('a risk path says what it costs, and applies to the next call', async () =>
   await desktop.minimize(diary);
   await choose('Never');
   expect((await recover()).receipt.code).toBe('risk_path_off');
+});
+
+test('the tray says so for as long as a recording is on', async () => {
+  const diary = await launchDiary(desktop);
+  const client = await app.connect();
+  onTestFinished(() => client.close());
+  await client.ok('record', { action: 'start', app: diary.app });
+  await expect.poll(app.shell.tooltip).toBe('Offhand: Recording');
+  await app.shell.item('A recording is on');
+  await client.ok('record', { action: 'stop' });
+  await expect.poll(app.shell.tooltip).toBe('Offhand: Ready');
 });
 
 test("a client's name stays one quoted line of text", async () => {

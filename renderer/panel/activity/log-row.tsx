@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import { type KeyboardEvent, memo, type ReactNode } from 'react';
 import { plainName } from '../../../main/app/shared/wording.ts';
 import type { LogEntry } from '../../../main/store/log-entry.ts';
 import { duration, exactTime } from '../format.ts';
@@ -16,7 +16,14 @@ interface Props {
   onKeyDown: (event: KeyboardEvent, row: number) => void;
 }
 
-export function LogRow({ entry, row, isSelected, isTabStop, onSelect, onKeyDown }: Props): ReactNode {
+export const LogRow = memo(function LogRow({
+  entry,
+  row,
+  isSelected,
+  isTabStop,
+  onSelect,
+  onKeyDown,
+}: Props): ReactNode {
   const stripe = row % 2 ? 'striped' : undefined;
   return (
     <tr className={isSelected ? 'selected' : stripe} aria-rowindex={row + 2}>
@@ -42,4 +49,4 @@ export function LogRow({ entry, row, isSelected, isTabStop, onSelect, onKeyDown 
       <td className="quiet">{duration(entry.durationMs)}</td>
     </tr>
   );
-}
+});

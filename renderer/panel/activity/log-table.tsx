@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { LogEntry } from '../../../main/store/log-entry.ts';
 import { columns, LogRow } from './log-row.tsx';
@@ -17,6 +17,10 @@ function keyOf(entry: LogEntry): number {
   return key;
 }
 
+function topRowOf(view: HTMLElement): number {
+  return Math.floor(view.scrollTop / rowHeight);
+}
+
 interface Props {
   entries: LogEntry[];
   selected?: LogEntry;
@@ -27,7 +31,6 @@ interface Props {
 export function LogTable({ entries, selected, onSelect }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
-  const measure = (view: HTMLElement): void => setTopRow(Math.floor(view.scrollTop / rowHeight));
 
   // New entries must not push away the rows that the person has scrolled to.
   const newest = useRef(entries.at(-1));
@@ -39,34 +42,37 @@ export function LogTable({ entries, selected, onSelect }: Props): ReactNode {
     newest.current = entries.at(-1);
   }, [entries]);
 
-  function moveSelection(event: KeyboardEvent, from: number): void {
-    const view = scroller.current;
-    if (event.key === 'Escape') return onSelect(undefined);
-    if (!view) return;
-    const page = Math.floor(view.clientHeight / rowHeight) - 3;
-    const steps: Record<string, number> = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      End: Infinity,
-      Home: -Infinity,
-    };
-    const step = steps[event.key];
-    if (!step) return;
-    event.preventDefault();
-    const row = Math.max(0, Math.min(from + step, entries.length - 1));
-    view.scrollTop = Math.max((row - page) * rowHeight, Math.min(view.scrollTop, row * rowHeight));
-    flushSync(() => measure(view));
-    view.querySelector<HTMLElement>(`[aria-rowindex="${row + 2}"] button`)?.focus({ preventScroll: true });
-  }
+  const moveSelection = useCallback(
+    (event: KeyboardEvent, from: number): void => {
+      const view = scroller.current;
+      if (event.key === 'Escape') return onSelect(undefined);
+      if (!view) return;
+      const page = Math.floor(view.clientHeight / rowHeight) - 3;
+      const steps: Record<string, number> = {
+        ArrowDown: 1,
+        ArrowUp: -1,
+        PageDown: page,
+        PageUp: -page,
+        End: Infinity,
+        Home: -Infinity,
+      };
+      const step = steps[event.key];
+      if (!step) return;
+      event.preventDefault();
+      const row = Math.max(0, Math.min(from + step, entries.length - 1));
+      view.scrollTop = Math.max((row - page) * rowHeight, Math.min(view.scrollTop, row * rowHeight));
+      flushSync(() => setTopRow(topRowOf(view)));
+      view.querySelector<HTMLElement>(`[aria-rowindex="${row + 2}"] button`)?.focus({ preventScroll: true });
+    },
+    [entries.length, onSelect],
+  );
 
   const first = Math.max(0, topRow - spareRows);
   const end = Math.min(entries.length, topRow + Math.ceil(screen.height / rowHeight) + spareRows);
   const drawn = entries.slice(entries.length - end, entries.length - first).reverse();
   const tabStop = selected && drawn.includes(selected) ? selected : entries.at(-1 - topRow);
   return (
-    <div ref={scroller} className="log" onScroll={({ currentTarget }) => measure(currentTarget)}>
+    <div ref={scroller} className="log" onScroll={({ currentTarget }) => setTopRow(topRowOf(currentTarget))}>
       <table aria-label="Action log" aria-rowcount={entries.length + 1}>
         <thead>
           <tr aria-rowindex={1}>
