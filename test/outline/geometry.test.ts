@@ -18,8 +18,8 @@ function placeAt(frame: Rect, { desk, app, window } = snapshotOf()) {
   return { desk, app, window: moved, scene: { apps: [app], windows: [moved], displays: [], locked: false } };
 }
 
-test('an intersection holds exactly the points that both hold, and a union those that either does', () => {
-  fc.assert(
+test('an intersection holds exactly the points that both hold, and a union those that either does', async () => {
+  await fc.assert(
     fc.property(rect, rect, point, (a, b, at) => {
       const both = intersect(a, b);
       expect(both !== undefined && contains(both, at)).toBe(contains(a, at) && contains(b, at));
@@ -28,8 +28,8 @@ test('an intersection holds exactly the points that both hold, and a union those
   );
 });
 
-test('an image fits 1280 by 768 either way round, and is never enlarged', () => {
-  fc.assert(
+test('an image fits 1280 by 768 either way round, and is never enlarged', async () => {
+  await fc.assert(
     fc.property(rect, (size) => {
       const { width, height } = fitImage(size);
       expect(Math.max(width, height)).toBeLessThanOrEqual(1280);
@@ -39,8 +39,8 @@ test('an image fits 1280 by 768 either way round, and is never enlarged', () => 
   );
 });
 
-test('a pixel of a scaled image lands on what it showed, wherever the window has moved', () => {
-  fc.assert(
+test('a pixel of a scaled image lands on what it showed, wherever the window has moved', async () => {
+  await fc.assert(
     fc.property(rect, point, share, share, (frame, destination, across, down) => {
       const [session, snapshot] = [new Session('test'), snapshotOf()];
       const { size, id } = session.frames.add(wholeFraming(placeAt(frame, snapshot)), '');
@@ -60,8 +60,8 @@ test('a pixel of a scaled image lands on what it showed, wherever the window has
   );
 });
 
-test("a drag's path passes each corner in order, and ends on the last", () => {
-  fc.assert(
+test("a drag's path passes each corner in order, and ends on the last", async () => {
+  await fc.assert(
     fc.property(
       fc.array(point, { minLength: 2, maxLength: 6 }),
       fc.integer({ min: 1, max: 50 }),
@@ -78,8 +78,8 @@ test("a drag's path passes each corner in order, and ends on the last", () => {
   );
 });
 
-test('overlapping views of a list join up to the list, with a fixed header and footer once', () => {
-  fc.assert(
+test('overlapping views of a list join up to the list, with a fixed header and footer once', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 30, max: 200 }), fc.integer({ min: 1, max: 9 }), (total, step) => {
       const rows = Array.from({ length: total }, (_, n) => `Row ${n}`);
       const tops = new Set(rows.map((_, n) => Math.min(n * step, total - 10)));

@@ -63,8 +63,8 @@ describe('a window as text', () => {
     expect(read([field])).toEqual(['[1] textbox "PIN" password']);
   });
 
-  test('keeps every control exactly once', () => {
-    fc.assert(
+  test('keeps every control exactly once', async () => {
+    await fc.assert(
       fc.property(forest, (nodes) => {
         const controls = (all: RawNode[]) =>
           all.filter(({ role }) => ['button', 'checkbox', 'textbox', 'link'].includes(role));
@@ -74,8 +74,8 @@ describe('a window as text', () => {
     );
   });
 
-  test('lets no screen text start a line, and gives each line its own index', () => {
-    fc.assert(
+  test('lets no screen text start a line, and gives each line its own index', async () => {
+    await fc.assert(
       fc.property(forest, (nodes) => {
         const lines = read(nodes).flatMap((line) => line.split(/[\r\u2028\u2029\u0085]/));
         expect(lines.map((line) => Number(/^ *\[(\d+)\] [a-z]+/.exec(line)?.[1]))).toEqual(
@@ -120,8 +120,8 @@ describe('changes', () => {
         : { ...one, name: roll === 1 ? `${one.name}!` : one.name, children: edit(one.children, dice) };
     });
 
-  test('applied to what the client had, they give what is there now', () => {
-    fc.assert(
+  test('applied to what the client had, they give what is there now', async () => {
+    await fc.assert(
       fc.property(forest, forest, fc.array(fc.nat(5), { maxLength: 60 }), (before, added, dice) => {
         const after = [...edit(before, dice.values()), ...added];
         const [known, now] = [linesOf(before), linesOf(after)];
@@ -149,8 +149,8 @@ describe('changes', () => {
   });
 });
 
-test('the pages of a long text join up to exactly that text', () => {
-  fc.assert(
+test('the pages of a long text join up to exactly that text', async () => {
+  await fc.assert(
     fc.property(hostileText, fc.nat(12_000), (piece, times) => {
       const whole = piece.repeat(times);
       let joined = '';
