@@ -17,6 +17,7 @@ import { isSameWindow, keyOn } from '../session/desk.ts';
 import { guardFocus } from './focus-guard.ts';
 import { endLoan } from './focus-loan.ts';
 import { noteKeyWindow } from './key-window.ts';
+import { watchMenus } from './open-menus.ts';
 import { inTurn } from './queue.ts';
 import { requireRealInput } from './real-input.ts';
 import { settle, type Sent, type Settled } from './settle.ts';
@@ -70,6 +71,7 @@ export async function act(call: Call, args: ActionArgs, action: Action): Promise
       desk.kind === 'pages'
         ? await shieldPerson(call, desk, stage.place.window)
         : guardFocus(call.session, desk, stage.place.scene, suspect);
+    const endMenuWatch = watchMenus(call, stage.place);
     let place: Place | undefined;
     let keepsFocus = false;
     try {
@@ -88,6 +90,7 @@ export async function act(call: Call, args: ActionArgs, action: Action): Promise
     } finally {
       if (call.trace.sent && !place) call.session.states.spend(desk, found.window.id);
       returnFocus(call, found, keepsFocus);
+      endMenuWatch();
       await endGuard();
     }
   });

@@ -39,11 +39,21 @@ const gestures: Record<TimedEvent['type'], Gesture> = {
   wheel: 'wheel',
 };
 
+/** A move with a button held is a drag, which some toolkits take although they take no hover. */
+function gesturesOf(events: TimedEvent[]): Gesture[] {
+  const held = new Set<MouseButton>();
+  return events.map(({ type, button = 'left' }) => {
+    if (type === 'button_down') held.add(button);
+    if (type === 'button_up') held.delete(button);
+    return gestures[type] === 'move' && held.size > 0 ? 'drag' : gestures[type];
+  });
+}
+
 /** Plays events at their times. Every point and route is checked before the first is sent. */
 export async function playTimeline(stage: Stage, args: TimelineArgs): Promise<Done> {
   const { call, place } = stage;
   const { events, input_method: method } = args;
-  const routes = events.map(({ type }) => requireRoute(stage, gestures[type], method));
+  const routes = gesturesOf(events).map((gesture) => requireRoute(stage, gesture, method));
   const route = routes.includes('global') ? 'global' : 'app_post';
   const keyWindow = keyWindowOf(call.session, place);
 

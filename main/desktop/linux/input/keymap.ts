@@ -8,7 +8,7 @@ const symbolsPart = 2;
 const twoLevelType = 1;
 
 /** The symbols of every key as XKB sends them: four key types, groups, levels, a count, then the keysyms. */
-export interface Keymap {
+interface Keymap {
   firstKeycode: number;
   keys: Buffer[];
 }

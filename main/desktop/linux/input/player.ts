@@ -18,6 +18,8 @@ export type DeviceEvent = Exclude<InputEvent, { type: 'focus' }>;
 /** XTEST's kinds of event. */
 export const fake = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 };
 
+export const anyButton = 0x700;
+
 const letterRows = [
   { first: 24, letters: 'qwertyuiop' },
   { first: 38, letters: 'asdfghjkl' },

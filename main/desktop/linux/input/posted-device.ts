@@ -2,7 +2,7 @@ import type { Point } from '../../../base/geometry.ts';
 import type { Connection } from '../x11/connection.ts';
 import { outlineOf } from '../x11/queries.ts';
 import { shiftMask, type Stroke } from './keyboard.ts';
-import type { Device } from './player.ts';
+import { anyButton, type Device } from './player.ts';
 
 const nonlinear = 3;
 const sameScreen = 2;
@@ -17,7 +17,8 @@ export class PostedDevice implements Device {
   #clockOffset = 0;
   #lastTime = 0;
   #pointer: Point | undefined;
-  #asSpareSeat = false;
+  /** GTK 3 drops the buttons of a pointer that it takes to be elsewhere, as it does after any menu. */
+  #mayHaveLeft = true;
 
   constructor(x: Connection, window: number, keyWindow: number) {
     this.#x = x;
@@ -29,18 +30,13 @@ export class PostedDevice implements Device {
   async prepare(): Promise<void> {
     const [outline, time] = await Promise.all([outlineOf(this.#x, this.#window), this.#x.time()]);
     this.#origin = outline;
+    this.#mayHaveLeft = true;
     this.#clockOffset = time - performance.now();
   }
 
   /** Dates the next event just after the last, so that a busy machine cannot tear a double click apart. */
   followClosely(gapMs: number): void {
     this.#clockOffset = Math.min(this.#clockOffset, this.#lastTime + gapMs - performance.now());
-  }
-
-  /** GTK 3 drops the buttons and the wheel of a pointer that it has not seen enter, so each seat enters for itself. */
-  passFor(spareSeat: boolean): void {
-    if (spareSeat !== this.#asSpareSeat) this.#pointer = undefined;
-    this.#asSpareSeat = spareSeat;
   }
 
   focus(on: boolean): void {
@@ -55,9 +51,10 @@ export class PostedDevice implements Device {
   }
 
   async move(point: Point, state: number): Promise<void> {
-    const isInside = this.#pointer !== undefined;
+    const enters = this.#mustEnter(state);
     this.#pointer = point;
-    if (!isInside)
+    this.#mayHaveLeft = false;
+    if (enters)
       this.#send(this.#window, 'EnterNotify', {
         detail: nonlinear,
         sameScreenFocus: sameScreen,
@@ -67,13 +64,18 @@ export class PostedDevice implements Device {
   }
 
   async button(button: number, down: boolean, point: Point, state: number): Promise<void> {
-    if (this.#pointer?.x !== point.x || this.#pointer.y !== point.y) await this.move(point, state);
+    const isThere = this.#pointer?.x === point.x && this.#pointer.y === point.y;
+    if (!isThere || this.#mustEnter(state)) await this.move(point, state);
     this.#send(this.#window, down ? 'ButtonPress' : 'ButtonRelease', { keycode: button, buttons: state });
   }
 
   async key({ keycode, shift }: Stroke, down: boolean, state: number): Promise<void> {
     const buttons = shift ? state | shiftMask : state;
     this.#send(this.#keyWindow, down ? 'KeyPress' : 'KeyRelease', { keycode, buttons });
+  }
+
+  #mustEnter(state: number): boolean {
+    return !this.#pointer || (this.#mayHaveLeft && !(state & anyButton));
   }
 
   #send(window: number, name: string, fields: Record<string, number>): void {

@@ -28,6 +28,14 @@ export class Pretence {
     this.#window = window;
   }
 
+  get pid(): number {
+    return this.#window.pid;
+  }
+
+  get isOver(): boolean {
+    return this.#focus === 'off';
+  }
+
   get isLingering(): boolean {
     return this.#focus === 'lingering';
   }

@@ -1,5 +1,6 @@
 import { Failure } from '../../../base/failure.ts';
-import { contains, intersect, type Point } from '../../../base/geometry.ts';
+import { contains, intersect, type Point, type Rect } from '../../../base/geometry.ts';
+import { RecentMap } from '../../../base/recent-map.ts';
 import type { Gesture, InputEvent, Traits } from '../../input.ts';
 import type { Scene, Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
@@ -8,18 +9,17 @@ import { type Connection, ignoreRefusal } from '../x11/connection.ts';
 import { hostOf, pingApp } from '../x11/ping.ts';
 import { windowManagerName } from '../x11/properties.ts';
 import type { Keyboard } from './keyboard.ts';
-import { readKeymap } from './keymap.ts';
-import { keysymOfKey } from './keysyms.ts';
 import { type Device, type DeviceEvent, play } from './player.ts';
 import { Pretence } from './pretence.ts';
 import { SeatDevice } from './seat-device.ts';
 import { SpareSeat } from './spare-seat.ts';
+import { StandIns } from './stand-ins.ts';
 
 /** The window managers that are known to take no notice of a second seat. */
 const toleratesSeat = /^(Openbox|Xfwm4)$/;
 
-/** Qt and GTK 4 show a button as pressed for up to 250 ms before they act on it. */
-const pressAnimationMs = 700;
+/** The key that stands for "no key", so that no app acts on it. */
+const noKey = { keycode: 8, shift: false };
 
 const gestures = { move: 'move', button: 'click', wheel: 'wheel', key: 'keys', text: 'text' } as const;
 
@@ -42,10 +42,13 @@ function hasOtherMenu({ windows }: Scene, { pid }: Window): boolean {
   return windows.some((other) => other.kind === 'popup' && other.pid !== pid);
 }
 
+function partsOnScreen({ displays }: Scene, { frame }: Window): Rect[] {
+  return displays.flatMap((display) => intersect(display.frame, frame) ?? []);
+}
+
 /** Where the seat enters the window to press keys. A real pointer cannot leave the screen. */
-function entryPoint({ displays }: Scene, { frame }: Window, event: DeviceEvent): Point {
-  const parts = displays.flatMap((display) => intersect(display.frame, frame) ?? []);
-  const part = parts.find((rect) => !('point' in event) || isRelease(event) || contains(rect, event.point));
+function entryPoint(scene: Scene, window: Window, pressedAt?: Point): Point {
+  const part = partsOnScreen(scene, window).find((rect) => !pressedAt || contains(rect, pressedAt));
   if (part) return { x: part.x + (part.width >> 1), y: part.y + (part.height >> 1) };
   throw new Failure(
     'out_of_view',
@@ -60,6 +63,8 @@ export class QuietInput {
   readonly #scenes: SceneReader;
   readonly #env: NodeJS.ProcessEnv;
   readonly #pretences = new Map<number, Pretence>();
+  readonly #standIns: StandIns;
+  readonly #hasKeymap = new RecentMap<number, true>(100);
   #seat: Promise<SpareSeat> | undefined;
 
   constructor(x: Connection, keyboard: Keyboard, scenes: SceneReader, env: NodeJS.ProcessEnv) {
@@ -67,10 +72,20 @@ export class QuietInput {
     this.#keyboard = keyboard;
     this.#scenes = scenes;
     this.#env = env;
-    x.events.subscribe((event) => event.name === 'DestroyNotify' && this.#pretences.delete(event.wid));
+    this.#standIns = new StandIns(x, scenes);
+    x.events.subscribe((event) => {
+      if (event.name !== 'DestroyNotify') return;
+      const pretence = this.#pretences.get(event.wid);
+      this.#pretences.delete(event.wid);
+      if (pretence) this.#standDownIfDone(pretence.pid);
+    });
     scenes.changed.subscribe(() => {
       for (const pretence of this.#pretences.values())
-        if (pretence.isLingering) pretence.end().catch(() => {});
+        if (pretence.isLingering)
+          void pretence
+            .end()
+            .catch(() => {})
+            .finally(() => this.#standDownIfDone(pretence.pid));
     });
   }
 
@@ -92,35 +107,27 @@ export class QuietInput {
 
   async send(window: Window, events: InputEvent[]): Promise<void> {
     const pretence = this.#pretenceFor(window);
-    // Releases go out even to a frozen app or a window that has closed, so that nothing stays held.
-    if (events.every(isRelease)) await pretence.device.prepare().catch(ignoreRefusal);
-    else await pingApp(this.#x, window).then(() => pretence.device.prepare());
-
-    for (const event of events) {
-      if (event.type === 'focus') {
-        await (event.on ? pretence.begin() : pretence.end());
-        continue;
+    try {
+      // Releases go out even to a frozen app or a window that has closed, so that nothing stays held.
+      if (events.every(isRelease)) await pretence.device.prepare().catch(ignoreRefusal);
+      else {
+        await pingApp(this.#x, window);
+        await Promise.all([pretence.device.prepare(), this.#standIn(window)]);
       }
-      if (event.type === 'button' && event.down) await pretence.pace(event);
-      const seat = (await this.#mayOpenMenu(event)) ? await this.#standIn(window) : undefined;
-      if (!seat) await (await this.#seat)?.standDown(window.pid);
-      if ('point' in event) pretence.device.passFor(seat !== undefined);
-      const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
-      const sending = isReal ? this.#sendBySeat(window, event) : this.#play(window, event, pretence.device);
-      // Qt answers a ping before it acts on the press that came first, and so opens its menu later.
-      await sending.finally(() =>
-        event.type === 'button'
-          ? seat?.standDownLater(window.pid, pressAnimationMs)
-          : seat?.standDown(window.pid),
-      );
-      if (event.type === 'button' && event.down) pretence.pressed(event);
+      for (const event of events) await this.#sendOne(window, pretence, event);
+    } finally {
+      this.#standDownIfDone(window.pid);
     }
   }
 
   /** Runs an accessibility action such that a menu it opens does not grab the person's keyboard. */
   async invoke(window: Window, action: () => Promise<void>): Promise<void> {
-    const seat = await this.#standIn(window);
-    await action().finally(() => seat?.standDownLater(window.pid, pressAnimationMs));
+    try {
+      await this.#standIn(window);
+      await action();
+    } finally {
+      this.#standDownIfDone(window.pid);
+    }
   }
 
   async close(): Promise<void> {
@@ -142,21 +149,46 @@ export class QuietInput {
     return (this.#seat ??= SpareSeat.open(this.#env));
   }
 
-  /** A lent key is on the person's keyboard only, so the app must go on looking at that one. */
-  async #mayOpenMenu(event: DeviceEvent): Promise<boolean> {
-    // A drag must come from the pointer that pressed.
-    if (event.type !== 'key') return event.type === 'button' || gestureOf(event) === 'drag';
-    return (await this.#keyboard.layout()).strokes.has(keysymOfKey(event.key));
+  async #sendOne(window: Window, pretence: Pretence, event: InputEvent): Promise<void> {
+    if (event.type === 'focus') return event.on ? pretence.begin() : pretence.end();
+    if (event.type === 'button' && event.down) await pretence.pace(event);
+    const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
+    await (isReal ? this.#sendBySeat(window, event) : this.#play(window, event, pretence.device));
+    if (event.type === 'button' && event.down) pretence.pressed(event);
   }
 
-  async #standIn(window: Window): Promise<SpareSeat | undefined> {
-    if (!toolkitOf(window.pid).grabs) return undefined;
+  /**
+   * Any input can open a menu, typed text too. And GTK 3 follows one pointer in a window at a time, so
+   * the same seat must enter, press and leave. The seat therefore stands in for as long as a pretence lasts.
+   */
+  async #standIn(window: Window): Promise<void> {
+    if (!toolkitOf(window.pid).grabs) return;
     const scene = await this.#scenes.read();
-    if (scene.activeWindow === hostOf(window) || hasOtherMenu(scene, window)) return undefined;
-    if (!(await this.#mayHaveSeat())) return undefined;
-    const seat = await this.#openSeat();
-    await seat.standIn(window, await readKeymap(this.#x)).catch(ignoreRefusal);
-    return seat;
+    if (scene.activeWindow === hostOf(window) || !(await this.#mayHaveSeat())) return;
+    if (!this.#standIns.has(window.pid)) {
+      // That menu may hold the seat, and this app's would then not open.
+      if (hasOtherMenu(scene, window)) return;
+      await this.#loadKeymap(window, scene);
+    }
+    await this.#standIns.begin(window, await this.#openSeat());
+  }
+
+  /** GTK reads the keymap at its first key, and sticks with that keyboard for life. It must be the person's. */
+  async #loadKeymap(window: Window, scene: Scene): Promise<void> {
+    if (this.#hasKeymap.has(window.pid)) return;
+    if (toolkitOf(window.pid).real.includes('keys')) {
+      if (!partsOnScreen(scene, window).length) return;
+      const device = new SeatDevice(await this.#openSeat(), window, entryPoint(scene, window));
+      for (const down of [true, false]) await device.key(noKey, down, 0);
+      await device.flush();
+    } else await this.#pretenceFor(window).device.key(noKey, false, 0);
+    await pingApp(this.#x, window);
+    this.#hasKeymap.set(window.pid, true);
+  }
+
+  #standDownIfDone(pid: number): void {
+    const pretences = [...this.#pretences.values()].filter((pretence) => pretence.pid === pid);
+    if (pretences.every(({ isOver }) => isOver)) this.#standIns.endSoon(pid);
   }
 
   async #play(window: Window, event: DeviceEvent, device: Device): Promise<void> {
@@ -186,7 +218,8 @@ export class QuietInput {
     }
     const host = scene.windows.find(({ id }) => id === hostOf(window)) ?? window;
     const target = 'point' in event ? window : host;
-    const device = new SeatDevice(await this.#openSeat(), target, entryPoint(scene, target, event));
+    const pressedAt = 'point' in event && !isRelease(event) ? event.point : undefined;
+    const device = new SeatDevice(await this.#openSeat(), target, entryPoint(scene, target, pressedAt));
     await this.#play(window, event, device);
   }
 }

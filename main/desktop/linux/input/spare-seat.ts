@@ -5,19 +5,15 @@ import { limits } from '../../../base/limits.ts';
 import type { Window } from '../../scene.ts';
 import { until } from '../until.ts';
 import { Connection, ignoreRefusal, words } from '../x11/connection.ts';
-import { hostOf } from '../x11/ping.ts';
-import { readNumbers } from '../x11/properties.ts';
 import { outlineOf } from '../x11/queries.ts';
-import { changeKeys, type Keymap, readKeymap } from './keymap.ts';
 import { throughPeephole } from './peephole.ts';
-import { fake } from './player.ts';
+import { anyButton, fake } from './player.ts';
 import { Turns } from './turns.ts';
 
-const requests = { changeHierarchy: 43, setClientPointer: 44, setFocus: 49, getFocus: 50 };
+const requests = { changeHierarchy: 43, setClientPointer: 44, setFocus: 49 };
 const personPointer = 2;
 const underThePointer = 1;
 const allMasters = 1;
-const anyButton = 0x700;
 
 /** A seat is named after its perch, which the server destroys when the seat's host ends. */
 function addMaster(perch: number): Buffer {
@@ -73,7 +69,6 @@ export class SpareSeat {
   readonly #master: InputDevice;
   readonly #perch: number;
   readonly #turns = new Turns();
-  readonly #standIns = new Map<number, { app: number; timer?: NodeJS.Timeout }>();
   #lastApp: number | undefined;
 
   static async open(env: NodeJS.ProcessEnv): Promise<SpareSeat> {
@@ -113,6 +108,7 @@ export class SpareSeat {
         if (pid !== this.#lastApp && (await this.#isButtonDown())) return false;
         this.#lastApp = pid;
         await throughPeephole(this.x, id, point, async () => {
+          await this.#dropFocus();
           send();
           if (!(await this.#isButtonDown())) await this.#rest();
         });
@@ -131,40 +127,13 @@ export class SpareSeat {
     });
   }
 
-  /** Makes the window's app take this seat for "the" pointer and keyboard, so that its menus grab it. */
-  async standIn(window: Window, personKeymap: Keymap): Promise<void> {
-    const x = this.x;
-    clearTimeout(this.#standIns.get(window.pid)?.timer);
-    const [{ majorOpcode }, [leader]] = await Promise.all([
-      x.extension('xinput'),
-      readNumbers(x, hostOf(window), 'WM_CLIENT_LEADER'),
-      this.#adopt(personKeymap),
-    ]);
-    // X names an app by one of its windows, and the leader outlives the others.
-    const app = leader || hostOf(window);
-    this.#standIns.set(window.pid, { app });
-    x.sendRaw(majorOpcode, requests.setClientPointer, words(app, this.#master.deviceId));
-    await x.sync();
+  /** Makes the app that owns the window take this seat for "the" pointer and keyboard. */
+  async serve(window: number): Promise<void> {
+    await this.#setClientPointer(window, this.#master.deviceId);
   }
 
-  /** Gives the app the person's devices back. A grab that it has taken meanwhile stays with this seat. */
-  async standDown(pid: number): Promise<void> {
-    const x = this.x;
-    const standIn = this.#standIns.get(pid);
-    if (!standIn) return;
-    clearTimeout(standIn.timer);
-    this.#standIns.delete(pid);
-    const { majorOpcode } = await x.extension('xinput');
-    x.sendRaw(majorOpcode, requests.setClientPointer, words(standIn.app, personPointer));
-    const keyboard = this.#master.attachment;
-    const focus = await x.askRaw(majorOpcode, requests.getFocus, words(keyboard));
-    if (focus.readUInt32LE(0) !== underThePointer)
-      x.sendRaw(majorOpcode, requests.setFocus, words(underThePointer, 0, keyboard));
-  }
-
-  standDownLater(pid: number, delayMs: number): void {
-    const standIn = this.#standIns.get(pid);
-    if (standIn) standIn.timer = setTimeout(() => void this.standDown(pid).catch(() => {}), delayMs).unref();
+  async dismiss(window: number): Promise<void> {
+    await Promise.all([this.#dropFocus(), this.#setClientPointer(window, personPointer)]);
   }
 
   async close(): Promise<void> {
@@ -191,10 +160,15 @@ export class SpareSeat {
     xtest.FakeInput(fake.motion, 0, 0, root, width - 2, height - 2);
   }
 
-  /** An app that reloads its keymap meanwhile reads this seat's, and keeps it. */
-  async #adopt({ firstKeycode, keys }: Keymap): Promise<void> {
-    const own = await readKeymap(this.x);
-    if (Buffer.concat(own.keys).equals(Buffer.concat(keys))) return;
-    await changeKeys(this.x, new Map(keys.map((key, index) => [firstKeycode + index, key])));
+  async #setClientPointer(window: number, pointer: number): Promise<void> {
+    const { majorOpcode } = await this.x.extension('xinput');
+    this.x.sendRaw(majorOpcode, requests.setClientPointer, words(window, pointer));
+    await this.x.sync();
+  }
+
+  /** An app that is served may have taken this keyboard's focus. Keys must go where the pointer is. */
+  async #dropFocus(): Promise<void> {
+    const { majorOpcode } = await this.x.extension('xinput');
+    this.x.sendRaw(majorOpcode, requests.setFocus, words(underThePointer, 0, this.#master.attachment));
   }
 }
