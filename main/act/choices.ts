@@ -1,7 +1,7 @@
 import { Failure } from '../base/failure.ts';
 import { quoteCut } from '../base/quote.ts';
 import type { RawNode } from '../desktop/tree.ts';
-import { identityOf } from '../observe/roles.ts';
+import { identityOf, is } from '../observe/roles.ts';
 
 /** A label as people would cite it: without case, an ellipsis, or a shortcut after a tab. */
 function bare(label: string): string {
@@ -17,6 +17,12 @@ function bare(label: string): string {
 export function labelled(choices: RawNode[], label: string): RawNode[] {
   const exact = choices.filter((choice) => identityOf(choice).trim() === label);
   return exact.length > 0 ? exact : choices.filter((choice) => bare(identityOf(choice)) === bare(label));
+}
+
+export function chooseEnabled(choices: RawNode[], label: string, where: string): RawNode {
+  const choice = choose(choices, label, where);
+  if (!is(choice, 'disabled')) return choice;
+  throw new Failure('element_disabled', `${quoteCut(identityOf(choice).trim(), 80)} is disabled.`);
 }
 
 export function choose(choices: RawNode[], label: string, where: string): RawNode {

@@ -9,6 +9,7 @@ import { baselineOf, setBaseline } from '../observe/change-list.ts';
 import { findPlace, type Address } from '../observe/find-place.ts';
 import { pictureOrReason, withPicture } from '../observe/picture.ts';
 import { groupOf, revisit, windowClosed, type Place } from '../observe/place.ts';
+import { unlistedMenuNote } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import { changesWithin, viewportInUse } from '../observe/viewports.ts';
 import { takesRiskPath } from '../safety/risk-paths.ts';
@@ -182,6 +183,11 @@ async function report(
     effect === 'unknown' && changes.length === 0
       ? 'No change was seen. Look before you repeat it.'
       : undefined;
-  const text = reply(done.note?.() ?? silence, ...changes, args.state_id && `state ${id}`).text;
+  const text = reply(
+    done.note?.() ?? silence,
+    ...changes,
+    unlistedMenuNote(snapshot),
+    args.state_id && `state ${id}`,
+  ).text;
   return withPicture({ text, receipt: { ...receipt, state_id: id } }, picture);
 }

@@ -14,7 +14,8 @@ import {
   toggleRoles,
 } from '../observe/roles.ts';
 import { readTree } from '../observe/snapshot.ts';
-import { choose, labelled } from './choices.ts';
+import { openAndChoose } from './choice-list.ts';
+import { chooseEnabled, labelled } from './choices.ts';
 import { sendClick } from './click.ts';
 import { setDate } from './date-field.ts';
 import { cannotFocus, giveFocus, innerField, textOf } from './field.ts';
@@ -66,7 +67,7 @@ export async function setValue(stage: Stage, args: TargetArgs & { value: string 
   const choices = chooserRoles.has(node.role) ? nearestWith(choiceRoles, whole) : [];
   if (isTextField(field.node) && labelled(choices, value).length === 0)
     return setText(stage, { ...control, element: field }, value);
-  if (chooserRoles.has(node.role)) return setChoice(stage, control, choose(choices, value, control.label));
+  if (chooserRoles.has(node.role)) return setChoice(stage, control, choices, value);
   throw new Failure('unsupported', `${control.label} holds no value. Use click, or type_text.`);
 }
 
@@ -128,20 +129,23 @@ async function setNumber(
   return { summary, verify };
 }
 
-async function setChoice(stage: Stage, { element, label }: Control, choice: RawNode): Promise<Done> {
-  const name = identityOf(choice).trim();
-  if (is(choice, 'disabled')) throw new Failure('element_disabled', `${quoteCut(name, 80)} is disabled.`);
-  const summary = announce(stage, `set ${label} to ${quoteCut(name, 80)}`);
+async function setChoice(stage: Stage, control: Control, choices: RawNode[], value: string): Promise<Done> {
+  const { element, label } = control;
   const isCombo = element.node.role === 'combobox';
+  const choice = isCombo && choices.length === 0 ? undefined : chooseEnabled(choices, value, label);
+  let name = choice ? identityOf(choice).trim() : value;
+  const summary = announce(stage, `set ${label} to ${quoteCut(name, 80)}`);
   const holds = (node: RawNode): boolean =>
     isCombo ? (node.value ?? node.name).trim() === name : is(node, 'selected') || is(node, 'checked');
-  const witness = isCombo ? element.node : choice;
+  const witness = isCombo || !choice ? element.node : choice;
   if (holds(witness)) return { summary };
-  const option = { window: element.window, node: choice };
+  const option = choice && { window: element.window, node: choice };
   await firstRoute(
     [
-      () => stage.perform(option, { type: 'select' }),
-      choice.actions.includes('press') && (() => stage.perform(option, { type: 'invoke', action: 'press' })),
+      option && (() => stage.perform(option, { type: 'select' })),
+      option?.node.actions.includes('press') &&
+        (() => stage.perform(option, { type: 'invoke', action: 'press' })),
+      isCombo && (async () => void (name = await openAndChoose(stage, control, name))),
     ],
     () =>
       new Failure(

@@ -5,6 +5,7 @@ import type { StoredState } from '../session/states.ts';
 import { outlineOf } from './outline.ts';
 import { windowHeading } from './place.ts';
 import { describe, fitLines, indexFor, rowsOf, type Style } from './render.ts';
+import { unlistedMenuNote } from './snapshot.ts';
 import { search } from './search.ts';
 import { isLoading } from './snapshot.ts';
 
@@ -53,6 +54,7 @@ export function listing(session: Session, state: StoredState, options: ListingOp
     snapshot.parts.some(({ truncated }) => truncated) &&
       'The read was cut short, so what is missing may exist. Read a part with element_index.',
     ...snapshot.parts.map(({ root, problem, window }) => !root && window.kind !== 'popup' && problem),
+    unlistedMenuNote(snapshot),
   ];
   return [stateHeading(state), ...lines, ...notes.filter(Boolean)].join('\n');
 }

@@ -1,8 +1,10 @@
 import { isFailure } from '../base/failure.ts';
+import { center, contains } from '../base/geometry.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { RawNode, Tree, TreeRequest } from '../desktop/tree.ts';
 import type { Snapshot } from '../session/states.ts';
 import { groupOf, type Place } from './place.ts';
+import { menuItemRoles } from './roles.ts';
 import { trackerOf } from './tracker.ts';
 
 const nodeBudgets: Record<TreeRequest['scope'], number> = { visible: 6_000, all: 150_000, menus: 5_000 };
@@ -66,4 +68,16 @@ export function isIncomplete(snapshot: Snapshot): boolean {
     ({ truncated, root, window }) => truncated || (!root && window.kind !== 'popup'),
   );
   return cutShort || isLoading(snapshot);
+}
+
+/** What to say of an open menu that is in neither its own tree nor its owner's. */
+export function unlistedMenuNote(snapshot: Snapshot): string | undefined {
+  const isListed = ({ frame: area }: Window): boolean =>
+    flatten(rootsOf(snapshot)).some(
+      ({ role, frame }) =>
+        (role === 'option' || menuItemRoles.has(role)) && frame && contains(area, center(frame)),
+    );
+  return snapshot.parts.some(({ root, window }) => window.kind === 'popup' && !root && !isListed(window))
+    ? 'A menu is open that lists no items. Take a screenshot and click a point, or use the arrow keys, Return and Escape.'
+    : undefined;
 }

@@ -1,6 +1,7 @@
 import { Emitter, type Unsubscribe } from '../../../base/emitter.ts';
 import { accessible, application, registry, rootPath } from './calls.ts';
 import { Connection, type Route } from './dbus/connection.ts';
+import type { Incoming } from './dbus/wire.ts';
 
 /** The events that can change a tree. Bounds and caret moves are left out: they come in floods. */
 const events = [
@@ -23,9 +24,12 @@ const events = [
 
 /** Actions come in runs, and registering makes every app on the bus do some work. */
 const lingerMs = 20_000;
+const rememberedAnnouncements = 16;
 
 /** One app's events. The registry forgets what a connection asked for once it closes. */
 export class EventFeed {
+  /** The elements that were last shown or focused, newest first. */
+  announced: string[] = [];
   readonly #route: Route;
   readonly #changed = new Emitter();
   #feed?: { connection: Connection; ready: Promise<void> };
@@ -59,13 +63,21 @@ export class EventFeed {
     this.#feed?.connection.close();
   }
 
+  #hear(signal: Incoming): void {
+    const { path } = signal;
+    const detail = signal.value();
+    if (path && (detail === 'showing' || detail === 'focused'))
+      this.announced = [...new Set([path, ...this.announced])].slice(0, rememberedAnnouncements);
+    this.#changed.emit();
+  }
+
   async #register(connection: Connection): Promise<void> {
     const { peer } = this.#route;
     const register = (event: string): Promise<unknown> =>
       connection.askOther(registry, '/org/a11y/atspi/registry', application.registerEvent(event, peer));
     const listen = (group: string): Promise<void> =>
       connection.listen(`sender='${peer}',interface='org.a11y.atspi.Event.${group}'`);
-    connection.signals.subscribe(() => this.#changed.emit());
+    connection.signals.subscribe((signal) => this.#hear(signal));
     try {
       await Promise.all([...['Object', 'Window', 'Document'].map(listen), ...events.map(register)]);
       // The bus keeps the order, so an app that answers this has heard from the registry.

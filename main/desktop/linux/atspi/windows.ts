@@ -4,6 +4,7 @@ import type { Application } from './application.ts';
 import { rootPath } from './calls.ts';
 import { unanswered } from './dbus/call.ts';
 import { Element } from './element.ts';
+import { looseMenus } from './loose-menus.ts';
 import { isEmpty, type Placement } from './position.ts';
 import type { Family } from './vocabulary.ts';
 
@@ -76,9 +77,11 @@ export async function findTopLevel(
     const score = top && (await misfit(top, window));
     return top && score !== undefined ? { top, score } : undefined;
   };
-  const elements = await new Element(app, rootPath).children();
-  const rated = await Promise.all(elements.map((element) => rate(element).catch(unanswered)));
-  const candidates = rated.filter((candidate) => candidate !== undefined);
+  const rateAll = async (elements: Element[]): Promise<{ top: TopLevel; score: number }[]> =>
+    (await Promise.all(elements.map((element) => rate(element).catch(unanswered)))).filter((one) => !!one);
+  const candidates = await rateAll(await new Element(app, rootPath).children());
+  if (candidates.length === 0 && window.kind === 'popup')
+    return (await rateAll(await looseMenus(app)))[0]?.top;
   const best = Math.min(...candidates.map(({ score }) => score));
   const twins = candidates.filter(({ score }) => score === best).map(({ top }) => top);
   const found = twins.length > 1 ? pairByAge(twins, window, await listWindows()) : twins[0];

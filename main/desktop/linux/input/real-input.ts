@@ -59,8 +59,6 @@ export class RealInput {
     try {
       for (const event of events) {
         if (event.type === 'focus') continue;
-        // A program that puts the pointer somewhere for the person causes no raw event.
-        await this.#noticePointer();
         const send = (): Promise<void> => play(event, stage);
         await (event.type === 'text' || event.type === 'key' ? this.#withPlainKeyboard(send) : send());
       }
@@ -82,8 +80,15 @@ export class RealInput {
       client.NoOperation();
     };
     const move = async (point: Point): Promise<void> => {
-      send(fake.motion, 0, point);
-      this.#pointer &&= point;
+      // Our move wipes out the trace of the person's, so nobody may move the pointer between the look and it.
+      client.GrabServer();
+      try {
+        await this.#noticePointer();
+        send(fake.motion, 0, point);
+        this.#pointer &&= point;
+      } finally {
+        client.UngrabServer();
+      }
     };
     return {
       move,

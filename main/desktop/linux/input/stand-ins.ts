@@ -26,7 +26,7 @@ export class StandIns {
     this.#x = x;
     this.#scenes = scenes;
     // A lost server is reported by the next call.
-    scenes.changed.subscribe(() => void this.#yieldToPerson().catch(() => {}));
+    scenes.changed.subscribe(() => void this.#review().catch(() => {}));
   }
 
   has(pid: number): boolean {
@@ -58,9 +58,11 @@ export class StandIns {
     standIn.timer = setTimeout(() => void this.end(pid).catch(() => {}), lingerMs).unref();
   }
 
-  async #yieldToPerson(): Promise<void> {
+  /** The person's own menus must grab their devices, and X gives a dead app's window ids to the next one. */
+  async #review(): Promise<void> {
     if (this.#apps.size === 0) return;
-    const { activeWindow } = await this.#scenes.read();
-    for (const [pid, { host }] of this.#apps) if (host === activeWindow) await this.end(pid);
+    const { activeWindow, apps } = await this.#scenes.read();
+    for (const [pid, { host }] of this.#apps)
+      if (host === activeWindow || apps.every((app) => app.pid !== pid)) await this.end(pid);
   }
 }

@@ -70,8 +70,9 @@ async function isShown(x: Connection, window: number): Promise<boolean> {
 /** Window managers focus what they un-minimize, so the person's window gets the focus back afterwards. */
 async function restore(x: Connection, window: number): Promise<void> {
   if (await isShown(x, window)) return;
-  const [person, [workspace = 0]] = await Promise.all([
+  const [person, home, [workspace = 0]] = await Promise.all([
     activeWindow(x),
+    outlineOf(x, window),
     readNumbers(x, x.root, '_NET_CURRENT_DESKTOP'),
   ]);
   await request(x, window, '_NET_WM_DESKTOP', [workspace, fromPager]);
@@ -79,6 +80,8 @@ async function restore(x: Connection, window: number): Promise<void> {
     await activate(x, window);
   await until(() => isShown(x, window), obeyMs);
   if (person && person !== window) await activate(x, person);
+  // Some window managers fly the window back to its place.
+  await until(async () => isDeepStrictEqual(await outlineOf(x, window), home), obeyMs);
 }
 
 export async function arrange(x: Connection, window: number, change: WindowChange): Promise<void> {

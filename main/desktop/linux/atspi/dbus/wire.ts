@@ -10,7 +10,7 @@ import parseSignature from 'dbus-native/lib/signature.js';
 const fixedHeaderBytes = 16;
 const pathStart = 24;
 const littleEndian = 'l'.charCodeAt(0);
-const field = { errorName: 4, replySerial: 5, signature: 8 };
+const field = { path: 1, errorName: 4, replySerial: 5, signature: 8 };
 
 export interface Method {
   interface: string;
@@ -56,6 +56,8 @@ export class Incoming {
   /** Missing on signals. */
   replySerial?: number;
   errorName?: string;
+  /** The element that a signal is about. */
+  path?: string;
   #signature = '';
   readonly #body: DBusBuffer;
 
@@ -65,6 +67,7 @@ export class Incoming {
       const code = message[at];
       const type = String.fromCharCode(message.readUInt8(at + 2));
       const length = type === 'g' ? message.readUInt8(at + 4) : wordAt(message, at + 4);
+      if (code === field.path) this.path = message.toString('latin1', at + 8, at + 8 + length);
       if (code === field.replySerial) this.replySerial = length;
       if (code === field.errorName) this.errorName = message.toString('latin1', at + 8, at + 8 + length);
       if (code === field.signature) this.#signature = message.toString('latin1', at + 5, at + 5 + length);
