@@ -1,4 +1,5 @@
 import { boundsOf, mapRect } from '../base/geometry.ts';
+import { limits } from '../base/limits.ts';
 import { pause } from '../base/waiting.ts';
 import { observed, type Call, type Reply } from '../session/call.ts';
 import { lookTimes, MotionTracker, type Move, type Verdict } from '../vision/motion.ts';
@@ -14,13 +15,16 @@ const meanings: Record<Verdict, string> = {
   unstable: 'it was still changing now and then; watch longer',
 };
 const timelineLines = 20;
+/** Clients give up at the moment when the longest watch would end. */
+const answeringSeconds = 0.5;
 
 /** A line for each stretch of time in which about as much moved. Stretches are whole frames at `fps`. */
 function timeline(moves: Move[], seconds: number, fps: number): string[] {
   const shares = Array.from({ length: Math.ceil(seconds * fps) }, () => 0);
-  for (const { at, share } of moves) {
-    const frame = Math.min(shares.length - 1, Math.floor((at / 1000) * fps));
-    shares[frame] = Math.max(shares[frame] ?? 0, share);
+  for (const { since, at, share } of moves) {
+    const last = Math.min(shares.length - 1, Math.floor((at / 1000) * fps));
+    for (let frame = Math.min(last, Math.floor((since / 1000) * fps)); frame <= last; frame++)
+      shares[frame] = Math.max(shares[frame] ?? 0, share);
   }
   const grade = (share = 0): number => [0, 0.08, 0.3].filter((bound) => share > bound).length;
   const starts = [...shares.keys()].filter(
@@ -39,7 +43,7 @@ function timeline(moves: Move[], seconds: number, fps: number): string[] {
 /** Looks for a while, keeping no image but the last, and says how the view moved. */
 export async function watch(call: Call, view: View, { seconds = 6, fps = 1 }): Promise<Reply> {
   const tracker = new MotionTracker();
-  const times = lookTimes(seconds, fps);
+  const times = lookTimes(Math.min(seconds, limits.watchSeconds - answeringSeconds), fps);
   let began: number | undefined;
   const elapsed = (): number => performance.now() - (began ??= performance.now());
   for (const [look, time] of times.entries()) {

@@ -5,7 +5,8 @@ import { compare, type Change, type Fingerprint } from './fingerprint.ts';
 export type Verdict = 'settled' | 'evolving' | 'jitter' | 'unstable';
 
 export interface Move extends Change {
-  /** When it was seen, in milliseconds from the start. */
+  /** The looks between which it happened, in milliseconds from the start. */
+  since: number;
   at: number;
 }
 
@@ -68,7 +69,8 @@ export class MotionTracker {
   add(frame: Fingerprint, at: number): void {
     const before = this.#latest ?? frame;
     const change = compare(before, frame);
-    if (change) this.#steps.push({ ...change, at, from: before.digest, to: frame.digest });
+    if (change)
+      this.#steps.push({ ...change, since: this.#duration, at, from: before.digest, to: frame.digest });
     this.#latest = frame;
     this.#duration = at;
   }

@@ -36,6 +36,13 @@ test.each([
   await desktop.expectUndisturbed();
 });
 
+test('the timeline does not invent pauses in constant motion, even at the highest rate', async () => {
+  await show('spinner');
+  const { text } = await client.ok('watch', { app, seconds: 3, fps: 10 });
+  // A busy browser may skip a frame, which the timeline then rightly shows.
+  expect(text.match(/ still$/gm)?.length ?? 0, text).toBeLessThan(5);
+});
+
 test('a page that changes once is evolving, and the last frame shows the change', async () => {
   await show('static');
   let change: Promise<unknown> | undefined;
