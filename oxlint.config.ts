@@ -45,7 +45,7 @@ export default defineConfig({
   rules: { eqeqeq: 'error', 'prefer-const': 'error', 'import/no-cycle': 'error' },
   overrides: [
     {
-      files: ['main/**', 'renderer/**', 'scripts/**'],
+      files: ['main/**', 'renderer/**', 'scripts/**', 'bench/support/**'],
       rules: {
         'max-lines': ['error', { max: 350 }],
         'typescript/consistent-type-assertions': ['error', { assertionStyle: 'never' }],

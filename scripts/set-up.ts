@@ -41,9 +41,12 @@ function installDebianPackages(packages: string[]): void {
   aptGet('install', '--yes', '--no-install-recommends', '-o', 'Dpkg::Use-Pty=0', ...missing);
 }
 
+function readJson(file: string): unknown {
+  return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {};
+}
+
 function lockedPackages(file: string): Map<string, unknown> {
-  const lock: unknown = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')) : {};
-  return new Map(Object.entries(valueAt(lock, 'packages') ?? {}));
+  return new Map(Object.entries(valueAt(readJson(file), 'packages') ?? {}));
 }
 
 function installModules(): void {
@@ -70,6 +73,17 @@ function installElectron(): void {
   if (libraries.includes('not found')) installDebianPackages(electronPackages);
 }
 
+/** The benchmark's own packages, which are no dependencies of the product. */
+function installPeer(): void {
+  const wanted = Object.entries({ '@trycua/cua-driver': '0.37.0', 'js-tiktoken': '1.0.21' });
+  const versionOf = (name: string): unknown =>
+    valueAt(readJson(`.tools/bench/node_modules/${name}/package.json`), 'version');
+  if (wanted.every(([name, version]) => versionOf(name) === version)) return;
+  const names = wanted.map((pair) => pair.join('@'));
+  console.log(`Installing into .tools/bench: ${names.join(' ')}`);
+  run('npm', 'install', '--prefix', '.tools/bench', '--ignore-scripts', '--no-audit', '--no-fund', ...names);
+}
+
 function build(): void {
   const builtAt = fs.statSync('dist/offhand.js', { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sources = fs.globSync(['{main,renderer,assets}/**', 'package*.json', 'vite.config.ts']);
@@ -85,6 +99,7 @@ const steps: Record<string, () => void> = {
   'test-tools': () => installDebianPackages(testPackages),
   modules: installModules,
   electron: installElectron,
+  peer: installPeer,
   // A Mac runs on these programs, while other systems build them only for their tests.
   'mac-programs': () => process.platform === 'darwin' && run('scripts/build-native.sh'),
   native: () => {

@@ -1,9 +1,10 @@
-import { mkdtemp, writeFile } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { center } from '../../main/base/geometry.ts';
 import { chromiumFlags, fixture, type TestApp, useDesktop } from '../support/desktop.ts';
+import { launchFirefox } from '../support/firefox.ts';
 import { only } from '../support/nodes.ts';
 import { press, useReader } from '../support/reader.ts';
 
@@ -11,23 +12,9 @@ const desktop = useDesktop();
 const reader = useReader(desktop);
 const page = fixture('accessibility/orders.html');
 
-async function launchFirefox() {
-  const profile = await mkdtemp(join(desktop.home, 'firefox-'));
-  const quiet = {
-    'browser.aboutwelcome.enabled': false,
-    'datareporting.policy.dataSubmissionEnabled': false,
-    'network.dns.disabled': true,
-    'termsofuse.bypassNotification': true,
-  };
-  const lines = Object.entries(quiet).map(([name, value]) => `user_pref("${name}", ${value});`);
-  await writeFile(join(profile, 'user.js'), lines.join('\n'));
-  const args = ['--offline', '--no-remote', '--profile', profile, pathToFileURL(page).href];
-  return desktop.launch('firefox-esr', args, { title: 'Orders' });
-}
-
 describe.each([
   ['Chromium', () => desktop.launchChromium(page, { title: 'Orders' })],
-  ['Firefox', launchFirefox],
+  ['Firefox', () => launchFirefox(desktop, pathToFileURL(page).href, 'Orders')],
 ])('%s', (browser, launch) => {
   let app: TestApp;
   let view: Awaited<ReturnType<typeof reader.open>>;

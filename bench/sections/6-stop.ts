@@ -1,0 +1,120 @@
+// How fast the person's stop takes hold, in the app.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { center } from '../../main/base/geometry.ts';
+import { type MenuBarApp, useApp } from '../../test/support/app.ts';
+import { inWindow } from '../../test/support/bridge.ts';
+import { useDesktop } from '../../test/support/desktop.ts';
+import { launchDiary } from '../../test/support/diary.ts';
+import { invoices } from '../rig/apps.ts';
+import { type Cell, median, printTable, rounds, timed } from '../support/figures.ts';
+
+const stop = 'Stop All Agents';
+
+async function resume(app: MenuBarApp) {
+  await app.shell.choose('Resume Agents');
+  await app.shell.item(stop);
+}
+
+describe('during long typing', () => {
+  const desktop = useDesktop({ compositor: true });
+  const app = useApp(desktop);
+  const rows: Cell[][] = [];
+
+  /** Each gets ready, then gives the last move of the gesture. */
+  const gestures: Record<string, () => Promise<() => Promise<unknown>>> = {
+    "The tray's menu": () => app.shell.aimAt(stop),
+    'Three Escapes': async () => () =>
+      desktop.run('xdotool', 'key', '--delay', 0, 'Escape', 'Escape', 'Escape'),
+    async 'The panel'() {
+      const panel = await app.page('panel');
+      const button = panel.getByRole('button', { name: stop });
+      await button.click({ trial: true });
+      const { x, y } = center((await button.boundingBox())!);
+      await panel.mouse.move(x, y);
+      await panel.mouse.down();
+      return () => panel.mouse.up();
+    },
+  };
+
+  test.for(Object.keys(gestures))('%s', async (way) => {
+    const diary = await launchDiary(desktop);
+    onTestFinished(() => diary.quit());
+    if (way === 'The panel') await app.openPanel();
+    await desktop.cover();
+    const client = await app.connect();
+    const [lastKeys, answers]: number[][] = [[], []];
+    for (let round = 0; round < rounds; round++) {
+      const earlier = diary.keys().length;
+      const typing = client.call('type_text', { app: diary.app, text: 'Long Text '.repeat(10_000) });
+      await expect.poll(() => diary.keys().length).toBeGreaterThan(earlier + 20);
+      await expect.poll(app.shell.tooltip).toBe('Offhand: Working');
+      const finish = await gestures[way]!();
+      const began = Date.now();
+      const [{ receipt, ms }] = await Promise.all([timed(() => typing), finish()]);
+      expect(receipt.code).toBe('human_stop');
+      await sleep(300);
+      const keys = diary.keys();
+      expect(keys.filter(({ down }) => down).length * 2).toBe(keys.length);
+      lastKeys!.push(Math.max(0, keys.at(-1)!.at - began));
+      answers!.push(ms);
+      await resume(app);
+    }
+    rows.push([way, median(lastKeys!), Math.max(...lastKeys!), median(answers!)]);
+  });
+
+  afterAll(() =>
+    printTable(
+      'Stop during long typing (ms)',
+      ['From', 'To the last key', 'At worst', 'To the answer'],
+      rows,
+    ),
+  );
+});
+
+describe('during heavy work', () => {
+  const desktop = useDesktop({ width: 3840, height: 2160 });
+  const app = useApp(desktop, { OFFHAND_VISUAL_CURSOR: 'false' }, { debugging: false });
+
+  test('in a 10,000-row table on a 4K display', async () => {
+    const args = ['--window-size=3800,2100'];
+    const browser = await desktop.launchChromium(await invoices(desktop, 10_000), {
+      title: 'Invoices',
+      args,
+    });
+    const { call, ok } = inWindow(await app.connect(), browser);
+    const bystander = await app.connect();
+    await expect
+      .poll(async () => (await call('get_app_state')).text, { timeout: 60_000 })
+      .toContain('of 10001');
+    const works: [string, string, object][] = [
+      ['Search 10,000 rows', 'get_app_state', { query: 'Customer 9995', include_screenshot: false }],
+      ['Watch a 4K window at 10 frames a second', 'watch', { seconds: 3, fps: 10 }],
+      [
+        'A batch of 20 annotated 4K images',
+        'batch',
+        { steps: Array(20).fill({ tool: 'screenshot', args: { annotate: true } }) },
+      ],
+    ];
+    const rows: Cell[][] = [];
+    for (const [label, tool, toolArgs] of works) {
+      let [isWorking, longestMs] = [true, 0];
+      const whole = timed(() => ok(tool, toolArgs)).finally(() => (isWorking = false));
+      for (; isWorking; await sleep(5))
+        longestMs = Math.max(longestMs, (await timed(() => bystander.sdk.ping())).ms);
+
+      const interrupted = call(tool, toolArgs);
+      await sleep(Math.min(1_000, (await whole).ms / 3));
+      const click = await app.shell.aimAt(stop);
+      const [{ receipt, ms }] = await Promise.all([timed(() => interrupted), click()]);
+      expect(receipt.code).toBe('human_stop');
+      rows.push([label, ms, longestMs]);
+      await resume(app);
+    }
+    printTable(
+      'Stop during heavy work (ms)',
+      ['Work', 'From the tray to the answer', 'Longest wait for a ping'],
+      rows,
+    );
+  });
+});
