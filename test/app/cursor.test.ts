@@ -51,6 +51,13 @@ describe.each([
     await expect.poll(() => cursorTip(desktop)).toBeUndefined();
   });
 
+  /** As the person does it. With a pointer that has not moved, it would pass for the app taking the focus. */
+  async function bringForward() {
+    const { pointer } = await desktop.witness();
+    await desktop.run('xdotool', 'mousemove', (pointer.x + 1) % 50, 790);
+    await desktop.run('wmctrl', '-ia', diary.id);
+  }
+
   /** Rests the cursor on a button, and gives that point and one inside the arrow. */
   async function restOn(button: 'Near' | 'Far') {
     await client.ok('click', diary.target(button));
@@ -61,7 +68,7 @@ describe.each([
   }
 
   test('the person sees only the arrow and its halo, and a display screenshot shows neither', async () => {
-    await desktop.run('wmctrl', '-ia', diary.id);
+    await bringForward();
     const { x, y } = await diary.pointOf('Far');
     const region = [x - 70, y - 70, 140, 140];
     const screenshot = async () =>
@@ -88,7 +95,7 @@ describe.each([
   });
 
   test("the person's own click passes through it, each time that it is shown", async () => {
-    await desktop.run('wmctrl', '-ia', diary.id);
+    await bringForward();
     for (const button of ['Near', 'Far'] as const) {
       const { tip } = await restOn(button);
       const before = diary.clicks().length;
@@ -125,7 +132,7 @@ describe.each([
     const arrow = (await app.page('cursor')).locator('svg');
     const opacity = () => arrow.evaluate((element) => getComputedStyle(element).opacity);
     await expect.poll(opacity).toBe('0.35');
-    await desktop.run('wmctrl', '-ia', diary.id);
+    await bringForward();
     await expect.poll(opacity).toBe('1');
     await restOn('Near');
     expect(await opacity()).toBe('1');
@@ -183,7 +190,7 @@ describe.each([
   });
 
   test('a frozen or crashed renderer fails no action, and the cursor comes back', async () => {
-    await desktop.run('wmctrl', '-ia', diary.id);
+    await bringForward();
     await restOn('Near');
     const [renderer] = app.renderers();
     process.kill(renderer!, 'SIGSTOP');
