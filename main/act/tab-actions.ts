@@ -1,4 +1,4 @@
-import { Failure } from '../base/failure.ts';
+import { afterSending, Failure } from '../base/failure.ts';
 import { limits } from '../base/limits.ts';
 import { count, defuse, quoteCut } from '../base/quote.ts';
 import { unlessAborted } from '../base/waiting.ts';
@@ -53,7 +53,7 @@ export function loadTab(
 ): Promise<Arrival> {
   return unlessAborted(navigate(tab, to, timeoutMs), signal).catch((error: unknown) => {
     if (signal.aborted) tab.session.send('Page.stopLoading').catch(() => undefined);
-    throw error;
+    return afterSending(error);
   });
 }
 
@@ -118,7 +118,9 @@ export function evaluateInTab(call: Call, args: TabArgs & { expression: string }
     await stage.send(
       'browser',
       async () =>
-        void (outcome = await unlessAborted(evaluate(tab, tabs, expression, timeout_ms), call.signal)),
+        void (outcome = await unlessAborted(evaluate(tab, tabs, expression, timeout_ms), call.signal).catch(
+          afterSending,
+        )),
     );
     return judgeScript(summary, outcome);
   });

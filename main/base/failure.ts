@@ -51,3 +51,8 @@ export function isFailure(error: unknown, ...codes: FailureCode[]): error is Fai
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For whatever goes wrong once part of the work has reached the app. */
+export function afterSending(error: unknown): never {
+  throw error instanceof Failure ? new Failure(error.code, error.message, { maybeSent: true }) : error;
+}

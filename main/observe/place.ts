@@ -61,7 +61,7 @@ export function blockerOf(place: Place, window: Window): Window | undefined {
   const above = ownersOf(place.scene, window);
   if (window.kind === 'popup') return undefined;
   const front = groupOf(place).find(({ modal, kind }) => modal && kind !== 'popup');
-  return front && !above.includes(front) ? front : undefined;
+  return front && !above.some(({ id }) => id === front.id) ? front : undefined;
 }
 
 export function appLabel(desk: Desk, app: App): string {

@@ -271,6 +271,18 @@ describe('dialogs', () => {
     await expect.poll(told).toEqual({ sure: false });
   });
 
+  test('a double click whose first half opens a dialog is delivered, and leaves no button held', async () => {
+    await visit(
+      `<button onmousedown="alert('Hi')">Early</button><button onclick="tell({ late: true })">Late</button>`,
+    );
+    expect(
+      (await client.call('click', { app, locator: button('Early'), click_count: 2 })).receipt,
+    ).toMatchObject(applied);
+    await client.ok('press_key', { app, key: 'Return' });
+    await client.ok('click', { app, locator: button('Late') });
+    await expect.poll(told).toEqual({ late: true });
+  });
+
   test('a prompt that opens while the page loads takes an answer', async () => {
     expect((await visit("<script>tell({ name: prompt('Who?', 'nobody') })</script>")).text).toContain(
       'dialog "Prompt"',

@@ -4,22 +4,29 @@ import type { Tabs } from './tabs.ts';
 
 export type Evaluation = { json: string } | { thrown: string } | 'dialog';
 
+/** A script may leave the page much to lay out. */
+const afterScriptMs = 8_000;
+
 function originOf({ page }: Tab): string {
   return URL.canParse(page.url()) ? new URL(page.url()).origin : 'null';
 }
 
 /** A script can disguise what it reads in any way, so it is not run where it could reach a password. */
-async function requireNoPassword(tab: Tab, tabs: Tab[], maybeSent: boolean): Promise<void> {
+async function requireNoPassword(tab: Tab, tabs: Tab[], hasRun: boolean): Promise<void> {
   // A blank page has its opener's origin without saying so.
   const isKin = (other: Tab): boolean =>
     originOf(other) === originOf(tab) || [tab, other].map(originOf).includes('null');
   const reachable = tabs.filter((other) => other.isReadable && isKin(other));
-  const held = await Promise.all(reachable.map((other) => other.read(() => other.documents.holdPassword())));
+  const held = await Promise.all(
+    reachable.map((other) =>
+      other.read(() => other.documents.holdPassword(), hasRun ? afterScriptMs : undefined),
+    ),
+  );
   if (!held.includes(true)) return;
   throw new Failure(
     'access_denied',
-    `A password field on this site is filled in, so ${maybeSent ? "the script's result is withheld" : 'no script is run'}. Submit or clear the field first.`,
-    { maybeSent },
+    `A password field on this site is filled in, so ${hasRun ? "the script's result is withheld" : 'no script is run'}. Submit or clear the field first.`,
+    { maybeSent: hasRun },
   );
 }
 

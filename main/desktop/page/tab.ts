@@ -1,6 +1,6 @@
 import type { CDPSession, Dialog, FileChooser, Page } from 'playwright-core';
 import { Emitter } from '../../base/emitter.ts';
-import { Failure, isFailure, messageOf } from '../../base/failure.ts';
+import { afterSending, Failure, isFailure, messageOf } from '../../base/failure.ts';
 import type { Size } from '../../base/geometry.ts';
 import { limits } from '../../base/limits.ts';
 import { unlessAborted } from '../../base/waiting.ts';
@@ -23,6 +23,10 @@ const activationMs = 5_000;
 const slowWorkMs = 12_000;
 
 let lastWindowId = 0;
+
+function isRelease(event: InputEvent): boolean {
+  return 'down' in event && !event.down;
+}
 
 export class Tab {
   readonly id = ++lastWindowId;
@@ -192,25 +196,32 @@ export class Tab {
   }
 
   async sendInput(events: InputEvent[]): Promise<void> {
+    let hasSent = false;
     for (const event of events) {
       if (event.type === 'focus') {
         if (event.on) this.#beginInput();
         else await this.#commit();
-        continue;
-      }
-      const isRelease = (event.type === 'key' || event.type === 'button') && !event.down;
-      if (isRelease && (this.dialog?.blocksPage || this.page.isClosed())) {
-        this.#input.send(event).catch(() => undefined);
-        continue;
-      }
-      this.#beginInput();
-      if (event.type === 'button' && event.button === 'right' && event.down) {
-        const handle = await this.read(() => this.documents.hitTest(event.point));
-        if (handle) await this.read(() => this.documents.of(handle).ask('suppressContextMenu'));
-      }
-      if (event.type !== 'text') await this.#send(this.#input.send(event));
-      else for (const text of event.text) await this.#type(text);
+      } else if (!hasSent) await this.#sendEvent(event);
+      // The second click of a double click has nowhere to go if the first opened a dialog.
+      else if (!this.#isAway || isRelease(event) || event.type === 'text')
+        await this.#sendEvent(event).catch(afterSending);
+      hasSent ||= event.type !== 'focus';
     }
+  }
+
+  get #isAway(): boolean {
+    return this.dialog?.blocksPage === true || this.page.isClosed();
+  }
+
+  async #sendEvent(event: Exclude<InputEvent, { type: 'focus' }>): Promise<void> {
+    if (isRelease(event) && this.#isAway) return void this.#input.send(event).catch(() => undefined);
+    this.#beginInput();
+    if (event.type === 'button' && event.button === 'right' && event.down) {
+      const handle = await this.read(() => this.documents.hitTest(event.point));
+      if (handle) await this.read(() => this.documents.of(handle).ask('suppressContextMenu'));
+    }
+    if (event.type !== 'text') await this.#send(this.#input.send(event));
+    else for (const text of event.text) await this.#type(text);
   }
 
   async #commit(): Promise<void> {
