@@ -10,13 +10,14 @@ import type { Call } from '../session/call.ts';
 import { endLoan } from './focus-loan.ts';
 import { inTurn } from './queue.ts';
 import { nearestScroller } from './scroll.ts';
-import { scrollbarIn, scrollBy, scrollingEnds, type Scrollbar } from './scrolling.ts';
+import { notchesFor, scrollbarIn, scrollBy, scrollingEnds, type Scrollbar } from './scrolling.ts';
 import { Stage } from './stage.ts';
 
 /** Less than a page, so that neighbouring views overlap and can be joined. */
 const stride = 0.8;
 /** Nothing is read on the way to the top. */
-const leap = 10;
+const leap = 20;
+const mostLeaps = 12;
 const budgetMs = 35_000;
 const movesWithinMs = 400;
 const returnRounds = 4;
@@ -106,18 +107,24 @@ class Leafing {
   }
 
   async readAll(): Promise<Leafed> {
-    const start = await this.#look();
-    let top = start;
-    for (let above; this.#hasTime() && (above = await this.#move(top, -leap));) top = above;
+    const start = await this.#lookAtRest();
+    const top = await this.#toTop(start);
     const views = await this.#leafDown(top);
     const fresh = views.filter(({ texts }, at) => !same(texts, views[at - 1]?.texts));
     const lines = joinViews(fresh.map(({ texts }) => texts));
     const cut = !this.#hasTime();
     // The wheel's notches count from the top: from the end, the start may lie between two of them.
     const end = views.at(-1) ?? top;
-    if (!start.bar && end !== top) await this.#move(end, -views.length - 1);
+    if (!start.bar && end !== top) await this.#toTop(end);
     if (top !== start || end !== top) await this.#returnTo(start, lines);
     return { lines, cut };
+  }
+
+  async #toTop(from: View): Promise<View> {
+    let view = from;
+    for (let leaps = 0, above; leaps < mostLeaps && (above = await this.#move(view, -leap)); leaps++)
+      view = above;
+    return view;
   }
 
   #hasTime(): boolean {
@@ -164,19 +171,31 @@ class Leafing {
     if (bar) return this.#stage.perform({ window, node: bar.node }, { type: 'set_number', value: bar.value });
     const anchor = shown[Math.floor(shown.length / 2)];
     for (let round = 0; anchor && round < returnRounds; round++) {
-      await scrollingEnds(this.#stage);
-      await pause(this.#stage.traits.geometryLagMs ?? 0, this.#stage.call.signal);
-      const now = (await this.#look()).shown;
+      const now = (await this.#lookAtRest()).shown;
       const found = now.find(({ text }) => text === anchor.text);
       const linesAway =
         lines.indexOf(anchor.text) - lines.indexOf(now[Math.floor(now.length / 2)]?.text ?? '');
       const pages = found
         ? (found.y - anchor.y) / (node.frame?.height ?? 1)
         : linesAway / Math.max(1, now.length);
-      if (Math.abs(pages) < 0.02) return;
-      await scrollBy(this.#stage, this.#scroller, { axis: 'y', pages, nearest: true });
-      if (found) return scrollingEnds(this.#stage);
+      const travel = { axis: 'y', pages, nearest: true } as const;
+      if (!node.frame || notchesFor(this.#stage, node.frame, travel) === 0) return;
+      await scrollBy(this.#stage, this.#scroller, travel);
     }
+  }
+
+  /** Where frames trail the screen, only two like views some time apart can be trusted. */
+  async #lookAtRest(): Promise<View> {
+    const { call, traits } = this.#stage;
+    await scrollingEnds(this.#stage);
+    let view = await this.#look();
+    for (let round = 0; traits.geometryLagMs && round < returnRounds; round++) {
+      const earlier = view;
+      await pause(traits.geometryLagMs, call.signal);
+      view = await this.#look();
+      if (same(view.shown, earlier.shown)) break;
+    }
+    return view;
   }
 
   async #look(): Promise<View> {

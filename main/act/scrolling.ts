@@ -132,7 +132,7 @@ function calmPoint(area: Rect, scroller: RawNode): Spot['point'] {
   return free ?? { x: Math.floor(x), y: Math.floor(y) };
 }
 
-function notchesFor({ traits }: Stage, port: Rect, { axis, pages, nearest }: Travel): number {
+export function notchesFor({ traits }: Stage, port: Rect, { axis, pages, nearest }: Travel): number {
   const side = axis === 'y' ? port.height : port.width;
   // GTK's rule, which is also a fair guess for toolkits that scroll by lines.
   const notch = traits.notchLength ?? side ** (2 / 3);

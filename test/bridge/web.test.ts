@@ -3,9 +3,16 @@ import { byLabel, byRole, expectRefused, indexOf, page, useBridge } from '../sup
 
 const { desktop, work } = useBridge();
 
-async function open(name: string, title: string, search?: string) {
-  const browser = await work(desktop.launchChromium(page(name, search), { title }));
-  await browser.until({ locator: "getByRole('document').getByText(/./).first()" });
+const pages = {
+  form: { title: 'Order form', lastText: 'Archive' },
+  table: { title: 'Invoices', lastText: 'Customer 300' },
+  'virtual-list': { title: 'Virtual list', lastText: 'Track 9' },
+};
+
+async function open(name: keyof typeof pages) {
+  const { title, lastText } = pages[name];
+  const browser = await work(desktop.launchChromium(page(`${name}.html`), { title }));
+  await browser.until({ text: lastText });
   return browser;
 }
 
@@ -13,7 +20,7 @@ const order = async (window: { id: number }) =>
   JSON.parse(/{.*}/.exec(await desktop.title(window))?.[0] ?? '{}');
 
 test('a form reads as its sentences and controls, with their states and values', async () => {
-  const { text } = await (await open('form.html', 'Order form')).read();
+  const { text } = await (await open('form')).read();
   const lines = text.split('\n').map((line) => line.replace(/^ *\[\d+\] /, ''));
   expect(lines).toEqual(
     expect.arrayContaining([
@@ -33,7 +40,7 @@ test('a form reads as its sentences and controls, with their states and values',
 });
 
 test('a form of eleven fields and a dialog is filled, submitted and verified in one batch', async () => {
-  const browser = await open('form.html', 'Order form');
+  const browser = await open('form');
   const set = (label: string, value: unknown) => ({ tool: 'set_value', args: { ...byLabel(label), value } });
   const steps = [
     { tool: 'type_text', args: { ...byLabel('Name'), text: 'Zoë 日本' } },
@@ -76,7 +83,7 @@ test('a form of eleven fields and a dialog is filled, submitted and verified in 
 });
 
 test('a batch is validated before its first step, and stops at its first failure', async () => {
-  const browser = await open('form.html', 'Order form');
+  const browser = await open('form');
   const city = (value: string) => ({ tool: 'set_value', args: { ...byLabel('City'), value } });
 
   const invalid = await browser.call('batch', {
@@ -99,7 +106,7 @@ test('a batch is validated before its first step, and stops at its first failure
 });
 
 test('set_value names what a control takes, and sends nothing when it has the value', async () => {
-  const browser = await open('form.html', 'Order form');
+  const browser = await open('form');
   const set = (label: string, value: string) => browser.call('set_value', { ...byLabel(label), value });
 
   const missing = await set('Country', 'Narnia');
@@ -112,7 +119,7 @@ test('set_value names what a control takes, and sends nothing when it has the va
 });
 
 test('a button 250 rows below the fold is found with its row, and pressed', async () => {
-  const browser = await open('table.html', 'Invoices');
+  const browser = await open('table');
   expect((await browser.read()).text).toMatch(/table, rows 1-\d+ of 301/);
 
   const found = await browser.read({ query: 'customer 275' });
@@ -126,7 +133,7 @@ test('a button 250 rows below the fold is found with its row, and pressed', asyn
 });
 
 test('a stored state is paged and searched without another read', async () => {
-  const browser = await open('table.html', 'Invoices');
+  const browser = await open('table');
   const first = await browser.read({ query: 'Customer' });
   const [, state_id, offset] = /pass state_id "(s\d+)" and offset (\d+)/.exec(first.text)!;
   await browser.ok('click', { locator: "getByRole('button', { name: 'Pay' }).first()" });
@@ -141,7 +148,7 @@ test('a stored state is paged and searched without another read', async () => {
 });
 
 test('scroll moves by pages and lists the rows that came into view', async () => {
-  const browser = await open('table.html', 'Invoices');
+  const browser = await open('table');
   await browser.read();
   const { text } = await browser.apply('scroll', { direction: 'down', pages: 2 });
   expect(text).toMatch(/~ \[\d+\] table, rows [3-6]\d-\d+ of 301/);
@@ -149,7 +156,7 @@ test('scroll moves by pages and lists the rows that came into view', async () =>
 });
 
 test('read_text gives a long page whole', async () => {
-  const { text } = await (await open('table.html', 'Invoices')).ok('read_text');
+  const { text } = await (await open('table')).ok('read_text');
   const rows = JSON.parse(text)
     .split('\n')
     .filter((line: string) => line.includes('Ltd'));
@@ -159,10 +166,10 @@ test('read_text gives a long page whole', async () => {
 });
 
 test('read_text gives a virtualized list whole, without repeats, and puts it back', async () => {
-  const browser = await open('virtual-list.html', 'Virtual list');
+  const browser = await open('virtual-list');
   await browser.apply('scroll', { ...byRole('list'), direction: 'down', pages: 1.7 });
-  const position = await desktop.title(browser);
-  expect(position).not.toContain('at 0');
+  const position = 'Virtual list at 480 - Chromium';
+  await expect.poll(() => desktop.title(browser)).toBe(position);
 
   const { text } = await browser.ok('read_text', byRole('list'));
 
