@@ -16,7 +16,7 @@ import { Stage } from './stage.ts';
 /** Less than a page, so that neighbouring views overlap and can be joined. */
 const stride = 0.8;
 /** Nothing is read on the way to the top. */
-const leap = 20;
+const firstLeap = 8;
 const mostLeaps = 12;
 const budgetMs = 35_000;
 const movesWithinMs = 400;
@@ -122,7 +122,7 @@ class Leafing {
 
   async #toTop(from: View): Promise<View> {
     let view = from;
-    for (let leaps = 0, above; leaps < mostLeaps && (above = await this.#move(view, -leap)); leaps++)
+    for (let leaps = 0, above; leaps < mostLeaps && (above = await this.#move(view, -firstLeap * 2 ** leaps)); leaps++)
       view = above;
     return view;
   }

@@ -153,9 +153,16 @@ export async function turnWheel(
     throw new Failure('limit_exceeded', 'That is too far to scroll by the wheel.');
   const channel = { window: spot.window, route };
   await stage.post(channel, (hands) => [...hands.press(modifiers), hands.move(spot.point)]);
-  for (let left = Math.abs(notches); left > 0; left -= notchesPerBatch) {
-    const turn = Math.sign(notches) * Math.min(left, notchesPerBatch);
+  // Chromium merges turns that come close together, and goes no more than a page for the lot.
+  const onePage = notchesFor(stage, port, { axis: travel.axis, pages: 1 });
+  const burst = stage.traits.notchLength ? Math.min(onePage, notchesPerBatch) : notchesPerBatch;
+  const tracker = trackerOf(stage.place);
+  for (let left = Math.abs(notches); left > 0; left -= burst) {
+    const [turn, repaints] = [Math.sign(notches) * Math.min(left, burst), tracker.counts.any];
     await stage.post(channel, (hands) => [travel.axis === 'y' ? hands.wheel(0, turn) : hands.wheel(turn, 0)]);
+    if (left <= burst || !stage.traits.notchLength) continue;
+    await tracker.changes('any', repaints, 100, stage.call.signal);
+    await tracker.calms('any', 20, 100, stage.call.signal);
   }
 }
 
