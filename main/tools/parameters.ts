@@ -53,9 +53,19 @@ export const pointerParameters = { ...aimedParameters, app: app.optional() };
 
 export const force = z.boolean().optional();
 export const inputMethodParameters = { input_method: z.enum(['auto', 'global']).optional(), force };
+/** Declared a list, but "ctrl+shift" is as clear. */
 export const modifiers = z
-  .array(z.preprocess((name) => modifierAliases[String(name).toLowerCase()] ?? name, Modifier))
-  .max(4)
+  .preprocess(
+    (names) => (typeof names === 'string' ? names.split('+').filter(Boolean) : names),
+    z
+      .array(
+        z.preprocess(
+          (name) => modifierAliases[String(name).toLowerCase()] ?? String(name).toLowerCase(),
+          Modifier,
+        ),
+      )
+      .max(4),
+  )
   .optional();
 
 const modifierAliases: Record<string, Modifier> = {
