@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { center, contains, type Point } from '../../main/base/geometry.ts';
-import { subtract } from '../../main/desktop/linux/capture/regions.ts';
+import { center, contains, subtract, type Point } from '../../main/base/geometry.ts';
 import { Connection, words } from '../../main/desktop/linux/x11/connection.ts';
 import type { Bitmap } from '../../main/desktop/port.ts';
 import { launchProbe } from '../support/probe.ts';
