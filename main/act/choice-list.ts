@@ -9,6 +9,7 @@ import { trackerOf } from '../observe/tracker.ts';
 import { chooseEnabled } from './choices.ts';
 import { sendClick } from './click.ts';
 import { requireRoute } from './routes.ts';
+import { scrollingEnds } from './scrolling.ts';
 import type { Stage } from './stage.ts';
 import { spotOf, type Target } from './target.ts';
 
@@ -53,6 +54,7 @@ async function leafTo(stage: Stage, { popup, window }: OpenList, { handle }: Raw
     if (isReachable) return entry;
     if (page === mostPages) throw new Failure('out_of_view', 'The list does not scroll to that entry.');
     await tap(stage, popup, page === 0 ? 'home' : 'page_down');
+    await scrollingEnds(stage);
   }
 }
 

@@ -58,8 +58,9 @@ export async function sendClick(stage: Stage, target: Target, options: ClickOpti
   const byPointer = route && (target.spot || method !== 'auto') && posted(route);
   const semantic =
     (method === 'auto' || method === 'accessibility') && modifiers.length === 0 && target.element;
+  const isPointerOnly = target.byPoint || (byPointer && needsPointer(stage, target.spot));
   const exact =
-    semantic && !target.byPoint && button === 'left' && times === 1 ? exactRoutes(stage, semantic) : [];
+    semantic && !isPointerOnly && button === 'left' && times === 1 ? exactRoutes(stage, semantic) : [];
   const near = semantic ? nearRoutes(stage, semantic, button, times) : [];
   const bySky =
     method === 'auto' &&
@@ -73,6 +74,10 @@ export async function sendClick(stage: Stage, target: Target, options: ClickOpti
         )
       : noQuietRoute(stage, gesture),
   );
+}
+
+export function needsPointer({ traits }: Stage, spot: Spot | undefined): boolean {
+  return traits.clicksMenus === true && spot?.window.kind === 'popup';
 }
 
 export function postClick(

@@ -6,12 +6,12 @@ import { blockerOf, groupOf } from '../observe/place.ts';
 import { is, menuItemRoles, nearestWith, toggleRoles } from '../observe/roles.ts';
 import { flatten, readSnapshot, readTree } from '../observe/snapshot.ts';
 import { choose, labelled } from './choices.ts';
-import { promisesDialog } from './click.ts';
+import { needsPointer, postClick, promisesDialog } from './click.ts';
 import { parseChord } from './keys.ts';
 import type { Done } from './pipeline.ts';
 import { firstRoute } from './routes.ts';
 import type { Stage } from './stage.ts';
-import { announce } from './target.ts';
+import { announce, spotOf } from './target.ts';
 
 /** Presses the last item of a path, and opens no menu on the way. */
 export async function selectMenu(stage: Stage, { path }: { path: string[] }): Promise<Done> {
@@ -39,7 +39,8 @@ export async function selectMenu(stage: Stage, { path }: { path: string[] }): Pr
     throw new Failure('invalid_arguments', `That path ends at a menu. Add one of ${below.join(', ')}.`);
 
   const item = { window: start.window, node };
-  await pressMenuItem(stage, item);
+  const spot = spotOf(stage, { ...item, ancestors: [] });
+  await (spot && needsPointer(stage, spot) ? postClick(stage, spot, 'app_post') : pressMenuItem(stage, item));
   const toggled = async (): Promise<'applied' | undefined> =>
     is((await inspect(place, item.window, node.handle)).node, 'checked') === is(node, 'checked')
       ? undefined

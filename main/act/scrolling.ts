@@ -16,6 +16,8 @@ export interface Travel {
   pages: number;
   /** The wheel turns by whole notches: as near as it can, rather than never too far. */
   nearest?: boolean;
+  /** How many rows a page has, in a table or list. */
+  rowsInView?: number;
 }
 
 export interface Scrollbar {
@@ -92,7 +94,7 @@ export async function scrollBy(
             wheelRoute,
             { window: view.window, point: calmPoint(view.area, content) },
             view.area,
-            travel,
+            { ...travel, rowsInView: rowsIn(content, axis)?.shown },
           )),
       hasAction && byActions,
     ],
@@ -100,19 +102,20 @@ export async function scrollBy(
   );
 }
 
+function rowsIn(scroller: RawNode, axis: Travel['axis']): { shown: number; total: number } | undefined {
+  const rows = axis === 'y' ? flatten([scroller]).find((node) => node.rows)?.rows : undefined;
+  return rows && { shown: rows.last - rows.first + 1, total: rows.total };
+}
+
 /** One page in a scrollbar's own units, which may be pixels, rows or a share of the whole. */
 function pageLength(scroller: RawNode, axis: Travel['axis'], span: number): number {
   const side = axis === 'y' ? 'height' : 'width';
   const port = scroller.frame?.[side] ?? 0;
   const inside = flatten([scroller]);
-  const rows = axis === 'y' ? inside.find((node) => node.rows)?.rows : undefined;
-  const shown = rows ? rows.last - rows.first + 1 : 0;
+  const { shown = 0, total = 0 } = rowsIn(scroller, axis) ?? {};
   // A sheet's bar covers only the rows in use.
-  if (rows && rows.total > shown)
-    return Math.max(
-      (span * shown) / (rows.total - shown),
-      span > 1 && span < rows.total ? Math.min(shown, span) : 0,
-    );
+  if (total > shown)
+    return Math.max((span * shown) / (total - shown), span > 1 && span < total ? Math.min(shown, span) : 0);
   const whole = Math.max(...inside.slice(0, 50).map(({ frame }) => frame?.[side] ?? 0));
   if (whole > port + 1) return (span * port) / (whole - port);
   // A share of a length that is unknown: a tenth moves on without leaping to the end.
@@ -121,8 +124,10 @@ function pageLength(scroller: RawNode, axis: Travel['axis'], span: number): numb
 
 /** The wheel would change a slider or a choice under it, or scroll an inner list instead. */
 function calmPoint(area: Rect, scroller: RawNode): Spot['point'] {
+  // A sheet and the pane with its bars both claim to scroll.
+  const isOwnView = (node: RawNode): boolean => node.role === 'document' && scroller.children.includes(node);
   const greedy = flatten(scroller.children).filter(
-    (node) => valueRoles.has(node.role) || is(node, 'scrollable'),
+    (node) => valueRoles.has(node.role) || (is(node, 'scrollable') && !isOwnView(node)),
   );
   const { x, y } = center(area);
   const choices = [x, area.x + area.width * 0.9, area.x + 3].flatMap((across) =>
@@ -132,10 +137,15 @@ function calmPoint(area: Rect, scroller: RawNode): Spot['point'] {
   return free ?? { x: Math.floor(x), y: Math.floor(y) };
 }
 
-export function notchesFor({ traits }: Stage, port: Rect, { axis, pages, nearest }: Travel): number {
+export function notchesFor(
+  { traits }: Stage,
+  port: Rect,
+  { axis, pages, nearest, rowsInView }: Travel,
+): number {
   const side = axis === 'y' ? port.height : port.width;
+  const byRows = traits.notchRows && rowsInView ? (side * traits.notchRows) / rowsInView : undefined;
   // GTK's rule, which is also a fair guess for toolkits that scroll by lines.
-  const notch = traits.notchLength ?? side ** (2 / 3);
+  const notch = traits.notchLength ?? byRows ?? side ** (2 / 3);
   const notches = (Math.abs(pages) * side) / notch;
   return Math.sign(pages) * (nearest ? Math.round(notches) : Math.max(1, Math.floor(notches)));
 }

@@ -6,6 +6,7 @@ import {
   elementAt,
   elementByIndex,
   elementByLocator,
+  inspect,
   labelOf,
   viewOf,
   type Element,
@@ -14,6 +15,7 @@ import { blockerOf, revisit, windowClosed } from '../observe/place.ts';
 import { spotAt, type Coordinates, type Spot } from '../observe/points.ts';
 import { is } from '../observe/roles.ts';
 import { sightByIndex } from '../observe/sights.ts';
+import { trackerOf } from '../observe/tracker.ts';
 import { cursorGuideOf } from './cursor-guide.ts';
 import { noteKeyWindow } from './key-window.ts';
 import { reveal } from './reveal.ts';
@@ -46,6 +48,7 @@ export interface AimOptions {
 
 /** A cursor that took longer than this has travelled, and the window may have changed meanwhile. */
 const travelledMs = 15;
+const enablingMs = 500;
 
 export function hasTarget({ element_index, locator, x, y }: TargetArgs): boolean {
   return [element_index, locator, x, y].some((part) => part !== undefined);
@@ -114,10 +117,11 @@ async function resolve(
       label: sight?.label ?? `(${args.x}, ${args.y})`,
     };
   }
-  const found =
+  const named =
     args.locator === undefined
       ? await elementByIndex(call, place, Number(args.element_index))
       : await elementByLocator(call, place, args.locator);
+  const found = evenDisabled ? named : await onceEnabled(stage, named);
   requireUsable(found.window, found);
   const element = scroll ? await reveal(stage, found) : found;
   return {
@@ -127,6 +131,16 @@ async function resolve(
     byPoint: false,
     label: labelOf(call, place, element),
   };
+}
+
+/** Apps often enable a button a moment after the field that it depends on has changed. */
+async function onceEnabled({ place, call }: Stage, element: Element): Promise<Element> {
+  if (!is(element.node, 'disabled')) return element;
+  const enabled = await trackerOf(place).until(enablingMs, call.signal, async () => {
+    const now = await inspect(place, element.window, element.node.handle);
+    return is(now.node, 'disabled') || now.node.name !== element.node.name ? undefined : now;
+  });
+  return enabled ? { ...enabled, node: { ...enabled.node, children: element.node.children } } : element;
 }
 
 /** The middle of what is in view of the element. */

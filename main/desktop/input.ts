@@ -69,8 +69,12 @@ export const Traits = z.object({
   quietFocus: z.boolean(),
   /** Whether a menu's shortcut works as posted keys. If not, its menu item is pressed. */
   postedShortcuts: z.boolean(),
+  /** Whether an item of an open menu must be clicked, because pressing it leaves the menu open and waiting. */
+  clicksMenus: z.boolean().optional(),
   /** How far one notch of the wheel scrolls, where that is a fixed length. */
   notchLength: z.number().optional(),
+  /** How many rows of a table or list one notch scrolls, where it goes by rows. */
+  notchRows: z.number().optional(),
   /** How long the frames in its tree can trail what it shows, where it holds their updates back. */
   geometryLagMs: z.number().optional(),
 });

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withoutTips } from '../support/office.ts';
+import { launchCalc } from '../support/office.ts';
 import { byRole, expectRefused, indexOf, useBridge } from '../support/bridge.ts';
 
 const { desktop, work } = useBridge();
@@ -86,10 +86,7 @@ test('FeatherPad has a preference changed, and text appended and saved', async (
 test('Calc has cells set by name, sums them, and shows the result', async () => {
   const file = join(desktop.home, 'sum.csv');
   await writeFile(file, 'Amount\n');
-  const args = ['--norestore', '--nologo', '--infilter=CSV:44,34,76', file];
-  await withoutTips(desktop.home);
-  const sheet = await work(desktop.launch('soffice', args, { title: 'sum.csv' }), { focusReturned: true });
-  await sheet.until(byRole('cell', 'A2'));
+  const sheet = await work(launchCalc(desktop, file), { focusReturned: true });
 
   await sheet.apply('set_value', { ...byRole('cell', 'A2'), value: 12 });
   await sheet.apply('set_value', { ...byRole('cell', 'A3'), value: '30' });

@@ -1,5 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { expect } from 'vitest';
+import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
+import type { TestDesktop } from './desktop.ts';
 
 /** A LibreOffice profile that opens no tip of the day, which would take the focus unprompted. */
 export async function withoutTips(home: string) {
@@ -13,4 +16,18 @@ export async function withoutTips(home: string) {
       </item>
     </oor:items>`,
   );
+}
+
+/** Opens a CSV file. LibreOffice raises itself once more when it has loaded, so this waits for that. */
+export async function launchCalc(desktop: TestDesktop, file: string) {
+  await withoutTips(desktop.home);
+  const args = ['--norestore', '--nologo', '--infilter=CSV:44,34,76', file];
+  const app = await desktop.launch('soffice', args, { title: basename(file) });
+  const driver = await openLinuxDesktop(desktop.env);
+  const window = (await driver.scene()).windows.find(({ id }) => id === app.id)!;
+  const read = async () =>
+    JSON.stringify(await driver.readTree(window, { scope: 'visible', maxNodes: 2_000 }));
+  await expect.poll(read, { timeout: 60_000 }).toContain('"A1"');
+  await driver.close();
+  return app;
 }

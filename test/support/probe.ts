@@ -45,11 +45,11 @@ const firefoxSettings = (port: number) => ({
   'network.proxy.ssl_port': port,
 });
 
-async function launchPage(desktop: TestDesktop, toolkit: ProbeToolkit, folder: string) {
+async function launchPage(desktop: TestDesktop, toolkit: ProbeToolkit, folder: string, extra: string) {
   let report: Report | undefined;
   const server = createServer(async (request, response) => {
     if (request.url === '/report') report = (await json(request)) as Report;
-    response.end(request.url === '/' ? await readFile(fixture('probe/page.html')) : '');
+    response.end(request.url === '/' ? (await readFile(fixture('probe/page.html'), 'utf8')) + extra : '');
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const { port } = server.address() as AddressInfo;
@@ -78,9 +78,14 @@ async function launchNative(desktop: TestDesktop, toolkit: ProbeToolkit, folder:
 }
 
 /** The same small window in each toolkit: buttons, a text field and a canvas that report what reaches them. */
-export async function launchProbe(desktop: TestDesktop, toolkit: ProbeToolkit) {
+export async function launchProbe(desktop: TestDesktop, toolkit: ProbeToolkit, extraHtml = '') {
   const folder = await mkdtemp(join(desktop.home, 'probe-'));
-  const { app, read } = await (/\d/.test(toolkit) ? launchNative : launchPage)(desktop, toolkit, folder);
+  const { app, read } = await (/\d/.test(toolkit) ? launchNative : launchPage)(
+    desktop,
+    toolkit,
+    folder,
+    extraHtml,
+  );
   const report = () => vi.waitUntil(read, { timeout: 60_000 });
   await report();
   let seen = 0;

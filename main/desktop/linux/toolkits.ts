@@ -2,7 +2,10 @@ import { RecentMap } from '../../base/recent-map.ts';
 import { Gesture, type Traits } from '../input.ts';
 import { processFile, status } from './processes.ts';
 
-export interface Toolkit extends Pick<Traits, 'textWrites' | 'quietFocus' | 'notchLength' | 'geometryLagMs'> {
+export interface Toolkit extends Pick<
+  Traits,
+  'textWrites' | 'quietFocus' | 'notchLength' | 'notchRows' | 'clicksMenus' | 'geometryLagMs'
+> {
   name: string;
   /** What it takes as events that are sent to it. */
   sent: Gesture[];
@@ -25,6 +28,8 @@ const qt: Omit<Toolkit, 'name'> = {
   ...plain,
   sent: allBut('wheel'),
   real: ['wheel'],
+  notchRows: 3,
+  clicksMenus: true,
   quietFocus: true,
   grabs: true,
   textWrites: true,
@@ -47,7 +52,7 @@ const toolkits: [RegExp, Toolkit][] = [
   [/\/libxul\.so/, { ...plain, name: 'Firefox', quietFocus: true }],
   [/\/libQt6Gui\./, { ...qt, name: 'Qt 6' }],
   [/\/libQt5Gui\./, { ...qt, name: 'Qt 5' }],
-  [/\/libvclplug_gtk3lo\./, { ...gtk, name: 'LibreOffice', textWrites: false }],
+  [/\/libvclplug_gtk3lo\./, { ...gtk, name: 'LibreOffice', textWrites: false, notchRows: 3 }],
   // The spare seat cannot stay over a covered window, so nothing hovers.
   [/\/libgtk-4\./, { ...gtk, name: 'GTK 4', sent: [], real: allBut('move') }],
   [/\/libgtk-3\./, { ...gtk, name: 'GTK 3' }],

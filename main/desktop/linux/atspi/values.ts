@@ -41,11 +41,20 @@ async function numberValue(element: Element): Promise<Value> {
   return { value: String(tidy(current)), ...(isSettable && { range: { min: tidy(min), max: tidy(max) } }) };
 }
 
+/** The button of a GTK 4 drop-down holds a label for no choice, then one for the choice. */
+async function lastLabelIn(element: Element | undefined): Promise<Value> {
+  if (!element) return {};
+  if ((await element.kind()) === 'label') return { value: await element.name() };
+  const values = await Promise.all((await element.children()).map(lastLabelIn));
+  return values.findLast(({ value: label }) => label) ?? {};
+}
+
 /** GTK keeps the choice on the combo box, browsers on its list, and Qt gives it as the name. */
 async function chosenOption(element: Element): Promise<Value> {
   const { family, isWeb } = element.app;
   if (family === 'qt') return { value: await element.name() };
   if ((await element.flags()).has('editable')) return textValue(element);
+  if (family === 'gtk4' && !(await element.can('Selection'))) return lastLabelIn(await element.childAt(0));
   const owner = isWeb ? await element.childAt(0) : element;
   if (!owner || !(await owner.can('Selection'))) return {};
   const option = await owner.follow(await owner.askIfAble(selection.first));

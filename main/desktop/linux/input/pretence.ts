@@ -17,11 +17,14 @@ export class Pretence {
   readonly #x: Connection;
   readonly #scenes: SceneReader;
   readonly #window: Window;
+  /** Takes the focus from a window that ignores being told. */
+  readonly #blur: () => Promise<void>;
   /** `lingering` is over for the caller, but the app would close its open menu if it were told. */
   #focus: 'off' | 'on' | 'lingering' = 'off';
   #lastPress: { point: Point; button: string; at: number } | undefined;
 
-  constructor(x: Connection, scenes: SceneReader, window: Window) {
+  constructor(x: Connection, scenes: SceneReader, window: Window, blur: () => Promise<void>) {
+    this.#blur = blur;
     this.device = new PostedDevice(x, window.id, hostOf(window));
     this.#x = x;
     this.#scenes = scenes;
@@ -54,9 +57,10 @@ export class Pretence {
     const hasMenu = windows.some(({ kind, owner }) => kind === 'popup' && owner === host);
     if (hasMenu || this.#hasBegun()) return;
     this.device.leave();
-    if (this.isLingering && active !== host) this.device.focus(false);
+    const losesFocus = this.isLingering && active !== host;
+    if (losesFocus) this.device.focus(false);
     this.#focus = 'off';
-    await this.#x.sync();
+    await Promise.all([this.#x.sync(), losesFocus && this.#blur()]);
   }
 
   /** Two single clicks on one spot must not turn into a double click because we are quick. */

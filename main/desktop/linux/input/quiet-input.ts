@@ -1,7 +1,7 @@
 import { Failure } from '../../../base/failure.ts';
 import { contains, intersect, type Point, type Rect } from '../../../base/geometry.ts';
 import { RecentMap } from '../../../base/recent-map.ts';
-import type { Gesture, InputEvent, Traits } from '../../input.ts';
+import { type Gesture, type InputEvent, Traits } from '../../input.ts';
 import type { Scene, Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
 import type { SceneReader } from '../windows/scene-reader.ts';
@@ -90,19 +90,10 @@ export class QuietInput {
   }
 
   async traits(window: Window): Promise<Traits> {
-    const { name, sent, real, textWrites, quietFocus, notchLength, geometryLagMs } = toolkitOf(window.pid);
+    const { name, sent, real, ...facts } = toolkitOf(window.pid);
     const posted = real.length > 0 && (await this.#mayHaveSeat()) ? [...sent, ...real] : sent;
     const postedShortcuts = posted.includes('keys');
-    return {
-      toolkit: name,
-      posted,
-      skyClick: false,
-      textWrites,
-      quietFocus,
-      postedShortcuts,
-      notchLength,
-      geometryLagMs,
-    };
+    return Traits.parse({ ...facts, toolkit: name, posted, postedShortcuts, skyClick: false });
   }
 
   async send(window: Window, events: InputEvent[]): Promise<void> {
@@ -136,7 +127,10 @@ export class QuietInput {
   }
 
   #pretenceFor(window: Window): Pretence {
-    const pretence = this.#pretences.get(window.id) ?? new Pretence(this.#x, this.#scenes, window);
+    const blur = async (): Promise<void> => {
+      if (toolkitOf(window.pid).real.includes('keys')) await (await this.#seat)?.blur(hostOf(window));
+    };
+    const pretence = this.#pretences.get(window.id) ?? new Pretence(this.#x, this.#scenes, window, blur);
     this.#pretences.set(window.id, pretence);
     return pretence;
   }

@@ -8,12 +8,14 @@ import { Connection, ignoreRefusal, words } from '../x11/connection.ts';
 import { outlineOf } from '../x11/queries.ts';
 import { throughPeephole } from './peephole.ts';
 import { anyButton, fake } from './player.ts';
+import { cursorSerial, dropCursor } from './seat-cursor.ts';
 import { Turns } from './turns.ts';
 
-const requests = { changeHierarchy: 43, setClientPointer: 44, setFocus: 49 };
+const requests = { changeHierarchy: 43, setClientPointer: 44, setFocus: 49, grab: 51, ungrab: 52 };
 const personPointer = 2;
 const underThePointer = 1;
 const allMasters = 1;
+const asynchronous = 1;
 
 /** A seat is named after its perch, which the server destroys when the seat's host ends. */
 function addMaster(perch: number): Buffer {
@@ -69,6 +71,7 @@ export class SpareSeat {
   readonly #master: InputDevice;
   readonly #perch: number;
   readonly #turns = new Turns();
+  #blankCursor: number | undefined;
   #lastApp: number | undefined;
 
   static async open(env: NodeJS.ProcessEnv): Promise<SpareSeat> {
@@ -91,6 +94,8 @@ export class SpareSeat {
     x.sendRaw(majorOpcode, requests.setClientPointer, words(0, master.deviceId));
     const seat = new SpareSeat(x, master, perch);
     await seat.#rest();
+    await dropCursor(x);
+    seat.#blankCursor = await cursorSerial(x);
     return seat;
   }
 
@@ -111,6 +116,7 @@ export class SpareSeat {
           await this.#dropFocus();
           send();
           if (!(await this.#isButtonDown())) await this.#rest();
+          if ((await cursorSerial(this.x)) !== this.#blankCursor) await dropCursor(this.x);
         });
         return true;
       });
@@ -124,6 +130,7 @@ export class SpareSeat {
       if (!(await this.#isButtonDown())) await this.#rest();
       send();
       await this.#rest();
+      await dropCursor(this.x);
     });
   }
 
@@ -134,6 +141,16 @@ export class SpareSeat {
 
   async dismiss(window: number): Promise<void> {
     await Promise.all([this.#dropFocus(), this.#setClientPointer(window, personPointer)]);
+  }
+
+  /** Gives a window this keyboard's focus and takes it away again, by a grab, which window managers ignore. */
+  async blur(window: number): Promise<void> {
+    const { majorOpcode } = await this.x.extension('xinput');
+    const keyboard = this.#master.attachment;
+    const grab = words(window, 0, 0, keyboard | (asynchronous << 16) | (asynchronous << 24), 0);
+    const grabbed = this.x.askRaw(majorOpcode, requests.grab, grab).catch(ignoreRefusal);
+    this.x.sendRaw(majorOpcode, requests.ungrab, words(0, keyboard));
+    await Promise.all([grabbed, this.x.sync()]);
   }
 
   async close(): Promise<void> {
