@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { center, contains, subtract, type Point } from '../../main/base/geometry.ts';
+import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
 import { Connection, words } from '../../main/desktop/linux/x11/connection.ts';
 import type { Bitmap } from '../../main/desktop/port.ts';
 import { launchProbe } from '../support/probe.ts';
@@ -68,6 +69,18 @@ describe.each([false, true])('with compositor: %s', (compositor) => {
     const [display] = (await driver.scene()).displays;
     expect(colourAt(await driver.captureDisplay(display!, frame), center(frame))).toBe(personBlue);
     await page.quit();
+  });
+
+  test('a second host captures a covered window that the first has captured', async () => {
+    const probe = await launchProbe(desktop, 'GTK 3');
+    await desktop.cover();
+    await capture(probe);
+    const second = await openLinuxDesktop(desktop.env);
+    const window = await windowOf(probe);
+    const colours = coloursIn(await second.captureWindow(window, window.frame).finally(() => second.close()));
+    expect(colours.length).toBeGreaterThan(20);
+    expect(colours).not.toContain(personBlue);
+    await probe.quit();
   });
 
   test("a picture of the display leaves out Offhand's cursor", async () => {

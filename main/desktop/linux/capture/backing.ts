@@ -7,8 +7,8 @@ import type { Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
 import { until } from '../until.ts';
 import { frameOf } from '../windows/describe.ts';
-import { type Connection, words } from '../x11/connection.ts';
-import { outlineOf, rectanglesIn } from '../x11/queries.ts';
+import { ignoreRefusal, words, type Connection } from '../x11/connection.ts';
+import { geometryOf, outlineOf, rectanglesIn } from '../x11/queries.ts';
 
 export type BackingExtensions = Pick<Extensions, 'composite' | 'damage' | 'fixes'>;
 
@@ -90,13 +90,28 @@ export class Backing {
     this.#isRedirected = false;
   }
 
-  /** Gives the parts that were visible. `onRedirected` runs before any other client can draw. */
-  async #redirect(onRedirected: () => void): Promise<Rect[]> {
+  /** Whether another client keeps storage for the window. Only then does it have a pixmap to name. */
+  async #isStoredElsewhere(): Promise<boolean> {
+    const { client } = this.#x;
+    const pixmap = client.AllocID();
+    this.#extensions.composite.NameWindowPixmap(this.#window, pixmap);
+    const named = geometryOf(this.#x, pixmap).catch(ignoreRefusal);
+    client.FreePixmap(pixmap);
+    client.ReleaseID(pixmap);
+    return (await named) !== undefined;
+  }
+
+  /**
+   * Gives the parts that were visible, or nothing if the storage was there already: the app is then asked
+   * for no repaint. `onRedirected` runs before any other client can draw.
+   */
+  async #redirect(onRedirected: () => void): Promise<Rect[] | undefined> {
     const x = this.#x;
     const { composite, fixes } = this.#extensions;
     const region = x.client.AllocID();
     x.client.GrabServer();
     this.#unredirect();
+    const isShared = this.#isStoredElsewhere();
     x.sendRaw(composite.majorOpcode, requests.regionFromBorderClip, words(region, this.#window));
     composite.RedirectWindow(this.#window, automatic);
     this.#isRedirected = true;
@@ -109,7 +124,8 @@ export class Backing {
     x.sendRaw(fixes.majorOpcode, requests.destroyRegion, words(region));
     x.client.UngrabServer();
     x.client.ReleaseID(region);
-    return rectanglesIn(await visible);
+    const [reply, wasStored] = await Promise.all([visible, isShared]);
+    return wasStored ? undefined : rectanglesIn(reply);
   }
 
   async #fill(): Promise<void> {
@@ -128,6 +144,10 @@ export class Backing {
         lastPaint = performance.now();
       };
     });
+    if (!visible) {
+      this.#onDamage = undefined;
+      return this.#appCaughtUp();
+    }
     let missing = visible.reduce(subtract, [relativeTo(frame, outline)]);
     const wasDozing = this.#dozes && visible.length === 0;
     let caughtUpAt = Infinity;
