@@ -4,7 +4,7 @@ import type { Desktop, DesktopEvent } from '../port.ts';
 import type { Window } from '../scene.ts';
 import { Catalog } from './apps/catalog.ts';
 import { launchApp } from './apps/launch.ts';
-import { openAccessibility } from './atspi/index.ts';
+import { Accessibility } from './atspi/index.ts';
 import { Camera } from './capture/camera.ts';
 import { paintOutCursor } from './capture/without-cursor.ts';
 import { displayChecks } from './checks.ts';
@@ -50,8 +50,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   const keyboard = new Keyboard(x);
   const quietInput = new QuietInput(x, keyboard, scenes, env);
   const realInput = new RealInput(x, keyboard);
-  const accessibility = openAccessibility(env, {
-    
+  const accessibility = new Accessibility(env, {
     listWindows: async () => (await scenes.read()).windows,
     expose: (window) =>
       orWindowGone(

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure, isFailure } from '../../../base/failure.ts';
+import { afterSending, Failure, isFailure } from '../../../base/failure.ts';
 import { accessible, application, rootPath } from './calls.ts';
 import { type Call, unanswered } from './dbus/call.ts';
 import { Connection, type Route } from './dbus/connection.ts';
@@ -40,7 +40,6 @@ export interface Neighbourhood {
 export class Application {
   readonly bus: Neighbourhood;
   readonly name: string;
-  readonly toolkit: Toolkit;
   readonly family: Family;
   readonly isWeb: boolean;
   readonly isOffice: boolean;
@@ -80,7 +79,6 @@ export class Application {
   ) {
     this.bus = bus;
     this.name = route.peer;
-    this.toolkit = toolkit;
     this.family = familyOf(toolkit);
     this.isWeb = this.family === 'chromium' || this.family === 'gecko';
     this.isOffice = program === 'soffice';
@@ -100,7 +98,10 @@ export class Application {
   async change(path: string, call: Call<unknown>): Promise<boolean> {
     const actor = this.#idleActor?.isOpen ? this.#idleActor : this.#connect();
     this.#idleActor = undefined;
-    await actor.ask(rootPath, accessible.kind);
+    await actor.ask(rootPath, accessible.kind).catch((error: unknown) => {
+      actor.close();
+      throw error;
+    });
     const answer = actor.ask(path, call).then((accepted) => accepted !== false);
     void this.#reuseWhenFree(actor, answer);
     const answered = new AbortController();
@@ -108,7 +109,7 @@ export class Application {
       return await Promise.race([answer, this.#carriesOn(answered.signal)]);
     } catch (error) {
       if (!isFailure(error, 'app_not_responding', 'window_unavailable')) throw error;
-      throw new Failure(error.code, error.message, { maybeSent: true });
+      return afterSending(error);
     } finally {
       answered.abort();
     }

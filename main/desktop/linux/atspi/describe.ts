@@ -25,6 +25,7 @@ function statesOf(element: Element, kind: Kind, flags: Flags, { role, presence }
   const isMixed = flags.has('indeterminate') && role !== 'progressbar';
   if (role === 'button') add('pressed', isOn);
   else add(isMixed ? 'mixed' : 'checked', isMixed || flags.has('checked'));
+  add('checkable', role === 'button' && kind === 'toggle button');
   add('selectable', choosable.has(role) && (flags.has('selectable') || role === 'tab'));
   add('expanded', flags.has('expanded'));
   add('collapsed', flags.has('expandable') && !flags.has('expanded'));

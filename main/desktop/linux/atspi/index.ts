@@ -2,6 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Unsubscribe } from '../../../base/emitter.ts';
 import { Failure, isFailure, messageOf } from '../../../base/failure.ts';
 import { contains, type Point } from '../../../base/geometry.ts';
+import { count } from '../../../base/quote.ts';
+import { RecentMap } from '../../../base/recent-map.ts';
 import type { Check, Desktop } from '../../port.ts';
 import type { Window } from '../../scene.ts';
 import type { ElementAction, ElementText, RawNode, Tree, TreeRequest } from '../../tree.ts';
@@ -18,7 +20,6 @@ import { elementAt, findMenuBar } from './search.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { isTextRun, textRuns } from './text-runs.ts';
 import { wholeText } from './text.ts';
-import type { Toolkit } from './vocabulary.ts';
 import { byPixels, hasAccessibleToolkit, isStarting, sleeperIn, whyNoTree } from './waking.ts';
 import { walk } from './walk.ts';
 import { findTopLevel, type TopLevel } from './windows.ts';
@@ -45,13 +46,15 @@ type Primitives = Pick<
   'readTree' | 'lineage' | 'hitTest' | 'readText' | 'perform' | 'checks' | 'close'
 >;
 
-/** One desktop's accessibility trees, over AT-SPI. */
+/** One desktop's accessibility trees, over AT-SPI. It connects when first used. */
 export class Accessibility implements Primitives {
   readonly #env: NodeJS.ProcessEnv;
   readonly #screen: Screen;
   readonly #exposures: Exposures;
   /** For each browser, the page that did not wake when it was last waited for. */
   readonly #sleepers = new WeakMap<Application, string>();
+  /** The windows whose tree did not come when it was waited for. */
+  readonly #treeless = new RecentMap<string, true>(100);
   #opening?: Promise<Bus>;
   #isClosed = false;
 
@@ -62,8 +65,12 @@ export class Accessibility implements Primitives {
   }
 
   async readTree(window: Window, request: TreeRequest): Promise<Tree> {
-    const top = await this.#topLevel(window, window.kind !== 'popup');
-    if (typeof top === 'string') return { problem: top, truncated: false };
+    const key = `${window.pid} ${window.id}`;
+    const top = await this.#topLevel(window, window.kind !== 'popup' && !this.#treeless.has(key));
+    if (typeof top === 'string') {
+      this.#treeless.set(key, true);
+      return { problem: top, truncated: false };
+    }
     const tree = await this.#read(top, request);
     const isWholePage = top.element.app.isWeb && request.scope !== 'menus' && !request.root;
     return isWholePage && sleeperIn(tree.root) ? this.#wake(window, top, request, tree) : tree;
@@ -105,13 +112,6 @@ export class Accessibility implements Primitives {
     await perform(await this.#resolve(window, handle), action);
   }
 
-  /** Missing for a process that is not on the accessibility bus. */
-  async toolkit(pid: number): Promise<Toolkit | undefined> {
-    const apps = await this.#applicationsOf(pid);
-    // Qt and Chromium load GTK for its theme and dialogs.
-    return (apps.find(({ family }) => family !== 'gtk') ?? apps[0])?.toolkit;
-  }
-
   async watch(pid: number, onChange: () => void): Promise<Unsubscribe> {
     const apps = await this.#applicationsOf(pid);
     const stops = await Promise.all(apps.map((app) => app.events.watch(onChange)));
@@ -122,9 +122,7 @@ export class Accessibility implements Primitives {
     const name = 'Accessibility bus';
     try {
       const { length } = await (await this.#bus()).names();
-      return [
-        { name, status: 'ok', detail: `Running, with ${length} ${length === 1 ? 'app' : 'apps'} on it.` },
-      ];
+      return [{ name, status: 'ok', detail: `Running, with ${count(length, 'app')} on it.` }];
     } catch (error) {
       return [{ name, status: 'failed', detail: messageOf(error) }];
     }
@@ -240,9 +238,4 @@ export class Accessibility implements Primitives {
     const { surroundings } = await descend(await ancestry(root), placement);
     return walk(root, surroundings.at(-1) ?? aboveWindow(placement), request);
   }
-}
-
-/** Connects when first used. */
-export function openAccessibility(env: NodeJS.ProcessEnv, screen: Screen): Accessibility {
-  return new Accessibility(env, screen);
 }

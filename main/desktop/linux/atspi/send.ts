@@ -1,4 +1,4 @@
-import { Failure } from '../../../base/failure.ts';
+import { afterSending, Failure, isFailure } from '../../../base/failure.ts';
 import type { Call } from './dbus/call.ts';
 import type { Element } from './element.ts';
 
@@ -15,8 +15,7 @@ export async function continuing(steps: () => Promise<void>): Promise<void> {
   try {
     await steps();
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    if (error.code !== 'unsupported') throw new Failure(error.code, error.message, { maybeSent: true });
+    if (!isFailure(error, 'unsupported')) afterSending(error);
     const message = 'The app took only part of the change. Read the window again.';
     throw new Failure('internal_error', message, { maybeSent: true });
   }
