@@ -3,6 +3,8 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startProcess } from '../../main/desktop/linux/processes.ts';
+import { Connection } from '../../main/desktop/linux/x11/connection.ts';
+import { readNumbers, readText } from '../../main/desktop/linux/x11/properties.ts';
 import { useDriver } from './driver.ts';
 
 const { desktop, driver } = useDriver();
@@ -37,6 +39,30 @@ test('a large image goes both ways', async () => {
   await expect.poll(async () => theirs.equals((await driver.readClipboard()).png ?? Buffer.of())).toBe(true);
   await driver.writeClipboard({ png: ours });
   expect(ours.equals(await paste('image/png'))).toBe(true);
+});
+
+test('answers the targets that every owner must', async () => {
+  await driver.writeClipboard({ text: 'one of two' });
+  expect(String(await paste('TARGETS'))).toContain('TARGETS\nMULTIPLE\nTIMESTAMP\n');
+  expect(Number(await paste('TIMESTAMP'))).toBeGreaterThan(0);
+
+  const x = await Connection.open(desktop.env);
+  const names = [
+    'CLIPBOARD',
+    'MULTIPLE',
+    'ATOM_PAIR',
+    'PAIRS',
+    'UTF8_STRING',
+    'FIRST',
+    'image/png',
+    'SECOND',
+  ];
+  const [clipboard, multiple, type, list, ...pairs] = await Promise.all(names.map((name) => x.atom(name)));
+  x.client.ChangeProperty(0, x.mailbox, list!, type!, 32, pairs);
+  x.client.ConvertSelection(x.mailbox, clipboard!, multiple!, list!, 0);
+  await expect.poll(() => readNumbers(x, x.mailbox, 'PAIRS')).toEqual(pairs.with(2, 0));
+  expect(await readText(x, x.mailbox, 'FIRST')).toBe('one of two');
+  x.close();
 });
 
 test("a password manager's entry is not read", async () => {

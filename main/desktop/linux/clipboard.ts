@@ -6,6 +6,7 @@ import type { Connection } from './x11/connection.ts';
 import { numbersIn, readProperty, selectionOwner, textIn } from './x11/properties.ts';
 
 const textTargets = ['UTF8_STRING', 'text/plain;charset=utf-8'];
+const requiredTargets = ['TARGETS', 'MULTIPLE', 'TIMESTAMP'];
 const pngTarget = 'image/png';
 const passwordHint = 'x-kde-passwordManagerHint';
 const transfer = '_OFFHAND_TRANSFER';
@@ -21,12 +22,15 @@ function silentOwner(): never {
 export class Selection {
   readonly #x: Connection;
   #offers = new Map<number, Buffer>();
+  #ownedSince = 0;
 
   constructor(x: Connection) {
     this.#x = x;
     x.events.subscribe((event) => {
       // An app that goes away while it pastes needs no answer.
       if (event.name === 'SelectionRequest') this.#answer(event).catch(() => {});
+      // Its time is the new owner's, and a later write may be on its way already.
+      if (event.name === 'SelectionClear' && event.time > this.#ownedSince) this.#offers = new Map();
     });
   }
 
@@ -47,9 +51,16 @@ export class Selection {
     const offers = new Map<number, Buffer>();
     if (text !== undefined) for (const name of textTargets) offers.set(await x.atom(name), Buffer.from(text));
     if (png) offers.set(await x.atom(pngTarget), Buffer.from(png));
-    this.#offers = offers;
-    x.client.SetSelectionOwner(offers.size > 0 ? x.mailbox : 0, await x.atom('CLIPBOARD'), await x.time());
-    await x.sync();
+    const [selection, time] = await Promise.all([x.atom('CLIPBOARD'), x.time()]);
+    const owner = offers.size > 0 ? x.mailbox : 0;
+    [this.#offers, this.#ownedSince] = [offers, time];
+    // The server may ignore this request without a word. The grab keeps a clipboard manager from taking over unseen.
+    x.client.GrabServer();
+    x.client.SetSelectionOwner(owner, selection, time);
+    const taken = x.ask<number>((client, reply) => client.GetSelectionOwner(selection, reply));
+    x.client.UngrabServer();
+    if ((await taken) !== owner)
+      throw new Failure('user_active', 'Something else was copied at the same moment. Try again.');
   }
 
   /** Each transfer has a window of its own, so that reads can overlap. */
@@ -57,12 +68,13 @@ export class Selection {
     const x = this.#x;
     const mailbox = x.createMailbox();
     try {
-      const [selection, wanted, property] = await Promise.all([
+      const [selection, wanted, property, time] = await Promise.all([
         x.atom('CLIPBOARD'),
         x.atom(target),
         x.atom(transfer),
+        x.time(),
       ]);
-      x.client.ConvertSelection(mailbox, selection, wanted, property, 0);
+      x.client.ConvertSelection(mailbox, selection, wanted, property, time);
       const answer = await x.next(
         (event) => (event.name === 'SelectionNotify' && event.requestor === mailbox ? event : undefined),
         limits.appSilenceMs,
@@ -87,44 +99,67 @@ export class Selection {
     }
   }
 
-  async #answer({ requestor, selection, target, property, time }: SelectionRequest): Promise<void> {
-    const x = this.#x;
-    const [targets, atomType, incremental] = await Promise.all([
-      x.atom('TARGETS'),
-      x.atom('ATOM'),
-      x.atom('INCR'),
-    ]);
-    const content = this.#offers.get(target);
-    const put = (type: number, data: Buffer | number[]): void =>
-      x.client.ChangeProperty(0, requestor, property, type, Array.isArray(data) ? 32 : 8, data);
-    const notify = (result: number): void =>
-      x.client.SendEvent(requestor, 0, 0, {
-        name: 'SelectionNotify',
-        time,
-        requestor,
-        selection,
-        target,
-        property: result,
-      });
+  async #answer(request: SelectionRequest): Promise<void> {
+    const { requestor, selection, target, time } = request;
+    // Old clients name no property.
+    const wanted = request.property || target;
+    const isMultiple = target === (await this.#x.atom('MULTIPLE'));
+    const isGiven = await (isMultiple
+      ? this.#giveEach(requestor, wanted)
+      : this.#give(requestor, target, wanted));
+    const property = isGiven ? wanted : 0;
+    this.#x.client.SendEvent(requestor, 0, 0, {
+      name: 'SelectionNotify',
+      time,
+      requestor,
+      selection,
+      target,
+      property,
+    });
+  }
 
-    if (target === targets) put(atomType, [targets, ...this.#offers.keys()]);
-    else if (!content) return notify(0);
-    else if (content.length <= pieceBytes) put(target, content);
+  /** The property holds pairs of a target and a property. Those that cannot be given are struck out. */
+  async #giveEach(requestor: number, property: number): Promise<boolean> {
+    const list = await readProperty(this.#x, requestor, await this.#x.atomName(property));
+    const pairs = numbersIn(list);
+    for (let at = 0; at < pairs.length; at += 2)
+      if (!(await this.#give(requestor, pairs[at] ?? 0, pairs[at + 1] ?? 0))) pairs[at] = 0;
+    this.#put(requestor, property, list.type, pairs);
+    return pairs.length > 0;
+  }
+
+  async #give(requestor: number, target: number, property: number): Promise<boolean> {
+    const x = this.#x;
+    const name = await x.atomName(target);
+    const content = this.#offers.get(target);
+    if (name === 'TARGETS') {
+      const required = await Promise.all(requiredTargets.map((one) => x.atom(one)));
+      this.#put(requestor, property, await x.atom('ATOM'), [...required, ...this.#offers.keys()]);
+    } else if (name === 'TIMESTAMP')
+      this.#put(requestor, property, await x.atom('INTEGER'), [this.#ownedSince]);
+    else if (!content) return false;
+    else if (content.length <= pieceBytes) this.#put(requestor, property, target, content);
     else {
       x.client.ChangeWindowAttributes(requestor, { eventMask: x11.eventMask.PropertyChange });
-      put(incremental, [content.length]);
-      notify(property);
-      for (
-        let start = 0;
-        await this.#propertyChange(requestor, property, propertyState.deleted);
-        start += pieceBytes
-      ) {
-        put(target, content.subarray(start, start + pieceBytes));
-        if (start >= content.length) break;
-      }
-      return;
+      this.#put(requestor, property, await x.atom('INCR'), [content.length]);
+      void this.#givePieces(requestor, target, property, content);
     }
-    notify(property);
+    return true;
+  }
+
+  async #givePieces(requestor: number, target: number, property: number, content: Buffer): Promise<void> {
+    for (
+      let start = 0;
+      await this.#propertyChange(requestor, property, propertyState.deleted);
+      start += pieceBytes
+    ) {
+      this.#put(requestor, property, target, content.subarray(start, start + pieceBytes));
+      if (start >= content.length) return;
+    }
+  }
+
+  #put(window: number, property: number, type: number, data: Buffer | number[]): void {
+    this.#x.client.ChangeProperty(0, window, property, type, Array.isArray(data) ? 32 : 8, data);
   }
 
   #propertyChange(window: number, atom: number, state: number): Promise<true | undefined> {

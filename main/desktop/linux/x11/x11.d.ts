@@ -32,6 +32,7 @@ declare module 'x11' {
 
   export type XEvent =
     | SelectionRequest
+    | { name: 'SelectionClear'; time: number }
     | { name: 'SelectionNotify'; requestor: number; target: number; property: number }
     | { name: 'PropertyNotify'; wid: number; atom: number; time: number; state: number }
     | { name: 'ClientMessage'; wid: number; message_type: number; data: number[] }
@@ -133,6 +134,7 @@ declare module 'x11' {
     SendClientMessage(to: number, about: number, type: number, format: 8 | 32, data: number[],
       mask?: number): void;
 
+    QueryExtension(name: string, reply: Reply<{ present: number }>): void;
     GetInputFocus(reply: Reply<{ focus: number }>): void;
     QueryPointer(window: number, reply: Reply<{ rootX: number; rootY: number; keyMask: number }>): void;
     GetKeyboardMapping(first: number, count: number, reply: Reply<number[][]>): void;
