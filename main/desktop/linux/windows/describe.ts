@@ -45,7 +45,7 @@ export async function frameOf(x: Connection, id: number): Promise<Rect> {
 }
 
 export async function describe(x: Connection, id: number, currentWorkspace?: number): Promise<Described> {
-  const [attributes, frame, pid, title, oldTitle, classes, [type = ''], states, [owner], [workspace], shape] =
+  const [attributes, frame, pid, title, oldTitle, classes, types, states, [owner], [workspace], shape] =
     await Promise.all([
       attributesOf(x, id),
       frameOf(x, id),
@@ -59,6 +59,8 @@ export async function describe(x: Connection, id: number, currentWorkspace?: num
       readNumbers(x, id, '_NET_WM_DESKTOP'),
       inputShapeOf(x, id),
     ]);
+  // A desktop's own types may come before the first standard one.
+  const type = types.find((name) => name.startsWith('_NET_WM_WINDOW_TYPE_')) ?? '';
   const isElsewhere = ![undefined, everyWorkspace, currentWorkspace].includes(workspace);
   const whereShown = isElsewhere ? 'other_space' : isViewable(attributes) ? 'shown' : 'hidden';
   // Electron's click-through windows keep one pixel.
