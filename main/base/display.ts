@@ -3,6 +3,10 @@ export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
   return process.platform === 'darwin' || Boolean(env.DISPLAY);
 }
 
+export function isWayland(env: NodeJS.ProcessEnv): boolean {
+  return Boolean(env.WAYLAND_DISPLAY) || env.XDG_SESSION_TYPE === 'wayland';
+}
+
 /** Starts the menu-bar app without opening its panel, as a launcher or a login does. */
 export const backgroundSwitch = '--background';
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { z } from 'zod';
+import { hasDisplay, isWayland } from '../base/display.ts';
 import { messageOf } from '../base/failure.ts';
 import { version } from '../base/version.ts';
 import { openDesktop } from '../desktop/open.ts';
@@ -34,6 +35,13 @@ function settingsChecks(paths: StatePaths, problems: string[]): Check[] {
 function stopChecks(stopped: boolean): Check[] {
   const detail = 'You stopped Offhand. Resume from its menu, or with `offhand serve --resume`.';
   return stopped ? [{ name: 'Stop', status: 'warning', detail }] : [];
+}
+
+/** With a display, the desktop's own checks tell of Wayland. */
+function sessionChecks(env: NodeJS.ProcessEnv): Check[] {
+  const detail =
+    'This is a Wayland session without XWayland, so Offhand sees none of your apps and works on a private desktop. Log in to an X11 session.';
+  return isWayland(env) && !hasDisplay(env) ? [{ name: 'Session', status: 'warning', detail }] : [];
 }
 
 function socketCheck(socket: string): Check {
@@ -100,7 +108,7 @@ export async function doctor({ json, selfTest: drives }: DoctorOptions, context:
   const driven = drives
     ? await attempt('Self-test', async () => selfTest(new Requester(await reachHost('offhand', context))))
     : [];
-  const checks = [...(await runChecks(context.env)), ...driven];
+  const checks = [...(await runChecks(context.env)), ...sessionChecks(context.env), ...driven];
   const ok = checks.every(({ status }) => status !== 'failed');
   const width = Math.max(...checks.map(({ name }) => name.length));
   const rows = checks.map(

@@ -45,6 +45,7 @@ export class Shell {
 
   #connect(): Client {
     const resume = { next: this.#counter.next, stopped: false };
-    return this.#engine.connect({ profile: this.#profile, name: 'offhand call', resume });
+    const isConnected = (): boolean => this.#commands > 0;
+    return this.#engine.connect({ profile: this.#profile, name: 'offhand call', resume, isConnected });
   }
 }

@@ -50,6 +50,8 @@ export interface ConnectOptions {
   profile: Profile;
   name: string;
   resume?: Resume;
+  /** For a client that outlives its connections: whether it has one now. */
+  isConnected?: () => boolean;
   /** Given by the host alone, never by what arrives on a socket. */
   isTestWindow?: (pid: number) => boolean;
 }

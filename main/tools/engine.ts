@@ -37,7 +37,7 @@ export interface HostEngine extends Engine {
 }
 
 export function createEngine({ desktop, isPrivate, ...shared }: EngineOptions): HostEngine {
-  const sessions = new Map<Session, number>();
+  const sessions = new Map<Session, { id: number; isConnected: () => boolean }>();
   const recordings = new Set<object>();
   const [statusChanged, toolsChanged] = [new Emitter(), new Emitter()];
   let connections = 0;
@@ -85,10 +85,10 @@ export function createEngine({ desktop, isPrivate, ...shared }: EngineOptions): 
     stop: () => host.latch.stop(),
     endTurns: () => sessions.forEach((_, session) => session.turnEnded.emit()),
 
-    connect({ profile, name, resume, isTestWindow }): Client {
+    connect({ profile, name, resume, isConnected = () => true, isTestWindow }): Client {
       const session = new Session(name, resume);
       session.grants.isTestWindow = isTestWindow;
-      sessions.set(session, ++connections);
+      sessions.set(session, { id: ++connections, isConnected });
       statusChanged.emit();
       return {
         call(request) {
@@ -96,13 +96,18 @@ export function createEngine({ desktop, isPrivate, ...shared }: EngineOptions): 
           statusChanged.emit();
           return result.finally(() => statusChanged.emit());
         },
-        endTurn: () => session.turnEnded.emit(),
+        endTurn() {
+          session.turnEnded.emit();
+          statusChanged.emit();
+        },
         close: () => disconnect(session),
       };
     },
 
     status() {
-      const clients = [...sessions].map(([{ name, since, running }, id]) => ({
+      // The person should know of a client whose sandbox or browser is still open.
+      const listed = [...sessions].filter(([{ desks }, { isConnected }]) => isConnected() || desks.size > 0);
+      const clients = listed.map(([{ name, since, running }, { id }]) => ({
         id,
         name,
         since,

@@ -85,9 +85,21 @@ describe('`offhand call`', () => {
       stderr: expect.stringContaining(cause),
     });
   });
+
+  test('is no longer listed as a client once it has ended', async () => {
+    await host.run('call', 'list_apps');
+    await expect.poll(async () => (await host.run('doctor')).stdout).toContain('clients: 0');
+  });
 });
 
 describe('`offhand doctor`', () => {
+  test('says that a Wayland session hides the apps', async () => {
+    const env = newUser({ PATH: '/nowhere', XDG_SESSION_TYPE: 'wayland' });
+    expect((await run(offhand, ['doctor'], env)).stdout).toMatch(
+      /warning +Session +This is a Wayland session/,
+    );
+  });
+
   test("reports a running host and its desktop's checks", async () => {
     const { code, stdout } = await host.run('doctor', '--json');
     const { ok, checks } = JSON.parse(stdout);

@@ -1,3 +1,4 @@
+import { isWayland } from '../../base/display.ts';
 import { messageOf } from '../../base/failure.ts';
 import type { Check } from '../port.ts';
 import type { Connection } from './x11/connection.ts';
@@ -15,10 +16,16 @@ const extensions = [
   'xtest',
 ] as const;
 
-function serverCheck(env: NodeJS.ProcessEnv): Check {
-  if (!env.WAYLAND_DISPLAY) return { name: 'X server', status: 'ok', detail: `Connected to ${env.DISPLAY}.` };
-  const detail = 'This is a Wayland session, where Offhand sees only X11 apps. Log in to an X11 session.';
-  return { name: 'X server', status: 'warning', detail };
+/** The server is asked too, since many clients start Offhand without the session's variables. */
+async function serverCheck(x: Connection, env: NodeJS.ProcessEnv): Promise<Check> {
+  const name = 'X server';
+  const { present } = await x.ask<{ present: number }>((client, reply) =>
+    client.QueryExtension('XWAYLAND', reply),
+  );
+  if (!present && !isWayland(env)) return { name, status: 'ok', detail: `Connected to ${env.DISPLAY}.` };
+  const detail =
+    'This is a Wayland session. Offhand sees only the apps that run through XWayland, and can neither capture a display nor hear Escape in other apps. Log in to an X11 session.';
+  return { name, status: 'warning', detail };
 }
 
 function windowManagerCheck(name: string | undefined): Check {
@@ -32,7 +39,7 @@ export async function displayChecks(x: Connection, env: NodeJS.ProcessEnv): Prom
   try {
     await x.sync();
     await Promise.all(extensions.map((name) => x.extension(name)));
-    return [serverCheck(env), windowManagerCheck(await windowManagerName(x))];
+    return [await serverCheck(x, env), windowManagerCheck(await windowManagerName(x))];
   } catch (error) {
     return [{ name: 'X server', status: 'failed', detail: messageOf(error) }];
   }

@@ -5,7 +5,7 @@ import { intersect, type Point, type Rect } from '../../../base/geometry.ts';
 import type { Bitmap } from '../../port.ts';
 import type { Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
-import type { Connection } from '../x11/connection.ts';
+import { ignoreRefusal, type Connection } from '../x11/connection.ts';
 import { attributesOf, geometryOf, isViewable, outlineOf } from '../x11/queries.ts';
 import { Backing, type BackingExtensions } from './backing.ts';
 
@@ -57,7 +57,12 @@ export class Camera {
 
   async captureScreen(area: Rect): Promise<Bitmap> {
     const screen = await outlineOf(this.#x, this.#x.root);
-    return this.#read(this.#x.root, screen, intersect(area, screen));
+    const bitmap = await this.#read(this.#x.root, screen, intersect(area, screen)).catch(ignoreRefusal);
+    if (bitmap) return bitmap;
+    throw new Failure(
+      'capture_failed',
+      'The X server gives no picture of the display, as under Wayland. Capture a window.',
+    );
   }
 
   async watch(window: Window, onRepaint: () => void): Promise<Unsubscribe> {
