@@ -59,6 +59,8 @@ export async function serve({ resume = false }, context: Context): Promise<void>
   const signalled = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
+  // Node would end the host, and with it every client's sandboxes and browsers. Electron only reports it too.
+  process.on('unhandledRejection', (error) => console.error(error));
   const bridge = await startBridge({ env: context.env, app: installedApp(context) });
   announce(bridge, context);
   await Promise.race([signalled, reportStop(bridge, resume)]);

@@ -50,7 +50,7 @@ async function call(client: () => Client, request: JSONRPCRequest, extra: Extra)
   const params = Call.safeParse(request.params).data;
   if (!params) throw new McpError(ErrorCode.InvalidParams, 'Give the tool as a string in params.name.');
   extra.signal.throwIfAborted();
-  const progressToken = extra._meta?.progressToken;
+  let progressToken = extra._meta?.progressToken;
   let progress = 0;
   const result = await client().call({
     name: params.name,
@@ -63,6 +63,8 @@ async function call(client: () => Client, request: JSONRPCRequest, extra: Extra)
       extra.sendNotification({ method: 'notifications/progress', params: update }).catch(() => {});
     },
   });
+  // Work that was stopped may run on, but progress must end with the answer.
+  progressToken = undefined;
   return { ...result };
 }
 

@@ -11,7 +11,7 @@ export const recordTool = defineTool({
   name: 'record',
   description:
     "Save a window's frames to disk. sequence records for seconds (default 3) and shows some. start records beside your actions until stop; status shows the newest frame. video also makes an MP4.",
-  effect: 'read',
+  effect: 'act',
   group: 'record',
   input: {
     action: z.enum(['sequence', 'start', 'status', 'stop']),
