@@ -10,6 +10,7 @@ import { listing, stateHeading, type ListingOptions } from './listing.ts';
 import { pictureOrReason, withPicture } from './picture.ts';
 import type { Place } from './place.ts';
 import { readSnapshot, readTree } from './snapshot.ts';
+import { readEverything } from './text.ts';
 
 export interface StateRequest extends ListingOptions {
   address: Address;
@@ -27,7 +28,7 @@ export async function appState(call: Call, request: StateRequest): Promise<Reply
   const subtree = address.element_index;
   const [snapshot, picture] = await Promise.all([
     subtree === undefined
-      ? readSnapshot(place, query === undefined ? 'visible' : 'all')
+      ? (query === undefined ? readSnapshot : readEverything)(place)
       : readSubtree(call, place, Number(subtree)),
     request.screenshot ? pictureOrReason(call, place) : undefined,
   ]);

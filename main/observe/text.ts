@@ -3,6 +3,7 @@ import { limits } from '../base/limits.ts';
 import { quote } from '../base/quote.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { RawNode } from '../desktop/tree.ts';
+import type { Snapshot } from '../session/states.ts';
 import type { Place } from './place.ts';
 import { pruneTree, type Item } from './prune.ts';
 import { is, isTextField } from './roles.ts';
@@ -36,6 +37,26 @@ async function textOfItem(
   const whole = cut ? (await desk.desktop.readText(window, node.handle)).text : value;
   if (role === 'document' && children.length > 0) return '';
   return whole && name && whole !== name ? `${name}: ${whole}` : whole || name;
+}
+
+/** The window with all that is out of view, and long values whole, so that what a search misses is absent. */
+export async function readEverything(place: Place): Promise<Snapshot> {
+  const snapshot = await readSnapshot(place, 'all');
+  const reads = snapshot.parts.flatMap((part) =>
+    flatten(part.root ? [part.root] : [])
+      .filter(({ valueLength }) => valueLength !== undefined)
+      .map(async (node) => {
+        try {
+          node.value = (await place.desk.desktop.readText(part.window, node.handle)).text;
+          node.valueLength = node.value.length;
+        } catch (error) {
+          if (!isFailure(error, 'stale_element', 'unsupported')) throw error;
+          part.truncated = true;
+        }
+      }),
+  );
+  await Promise.all(reads);
+  return snapshot;
 }
 
 /** An element's own text, exactly, if it keeps one. */

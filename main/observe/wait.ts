@@ -11,9 +11,12 @@ import { findPlace, type Address } from './find-place.ts';
 import { parseLocator } from './locator-syntax.ts';
 import { capturePlace } from './picture.ts';
 import { groupOf, revisit, windowClosed, type Place } from './place.ts';
+import { wholeFraming } from './points.ts';
 import { indexFor, titleOf } from './render.ts';
 import { identityOf, is } from './roles.ts';
+import { recognizedText } from './sights.ts';
 import { flatten, isIncomplete, readSnapshot, rootsOf } from './snapshot.ts';
+import { readEverything } from './text.ts';
 import { trackerOf } from './tracker.ts';
 
 const inView = (node: RawNode): boolean => !is(node, 'offscreen');
@@ -113,7 +116,11 @@ async function check(call: Call, place: Place | undefined, conditions: Condition
     // What is in view is quick to read, and enough to prove that something is there.
     const glance = treeFindings(place && (await readSnapshot(place)), conditions, false);
     const proven = glance.every(({ verdict }) => verdict === 'satisfied') || !place;
-    findings.push(...(proven ? glance : treeFindings(await readSnapshot(place, 'all'), conditions, true)));
+    const whole = proven ? undefined : await readEverything(place);
+    const recognized = place && whole && text !== undefined && (await pixelFinding(call, place, whole, text));
+    if (recognized)
+      findings.push(recognized, ...treeFindings(whole, { ...conditions, text: undefined }, true));
+    else findings.push(...(whole ? treeFindings(whole, conditions, true) : glance));
   }
   if (stable)
     findings.push({
@@ -121,6 +128,22 @@ async function check(call: Call, place: Place | undefined, conditions: Condition
       about: 'stable',
     });
   return findings;
+}
+
+/** Where a window has no tree, its pixels can show that a text is there, though never that it is not. */
+async function pixelFinding(
+  call: Call,
+  place: Place,
+  { parts }: Snapshot,
+  text: string,
+): Promise<Finding | undefined> {
+  if (parts.every(({ root, window }) => root || window.kind === 'popup')) return undefined;
+  const shown = await recognizedText(call, place, wholeFraming(place).area).catch((error: unknown) => {
+    if (isFailure(error, 'unsupported', 'capture_failed', 'permission_missing')) return '';
+    throw error;
+  });
+  if (!foldText(shown).includes(foldText(text))) return undefined;
+  return { verdict: 'satisfied', about: `text ${quoteCut(text, 80)}, recognized from the pixels` };
 }
 
 function treeFindings(snapshot: Snapshot | undefined, conditions: Conditions, whole: boolean): Finding[] {

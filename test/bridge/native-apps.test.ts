@@ -40,6 +40,27 @@ test('Mousepad takes text, has a word replaced, and saves through its menu and d
   await expect.poll(() => readFile(file, 'utf8')).toBe('café au miel\n\tПривет, 世界 🎉 é\nthe end');
 });
 
+test('text far down a long document is found by wait_for and by a query', async () => {
+  const file = join(desktop.home, 'long.txt');
+  await writeFile(file, `${'a line of filler\n'.repeat(400)}needle`);
+  const editor = await work(desktop.launch('mousepad', [file], { title: 'long.txt' }));
+
+  await editor.until({ text: 'needle' });
+  const gone = await editor.call('wait_for', { text_gone: 'needle', timeout_ms: 0 });
+  expect(gone.receipt.verdict).toBe('unsatisfied');
+  expect((await editor.read({ query: 'needle' })).text).toContain('textbox');
+});
+
+test('wait_for recognizes text in a window without a tree, and never calls it gone', async () => {
+  const terminal = await work(
+    desktop.launch('xterm', ['-fa', 'Mono', '-fs', '14', '-e', 'echo Build finished; cat']),
+  );
+
+  expect((await terminal.until({ text: 'build finished' })).text).toContain('recognized from the pixels');
+  const gone = await terminal.call('wait_for', { text_gone: 'error', timeout_ms: 0 });
+  expect(gone.receipt.verdict).toBe('unknown');
+});
+
 test('select_text refuses a passage that is missing or stands twice, and places the caret', async () => {
   const file = join(desktop.home, 'twice.txt');
   await writeFile(file, 'one 🎉 two one');
