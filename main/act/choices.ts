@@ -39,8 +39,9 @@ export function choose(choices: RawNode[], label: string, where: string): RawNod
     .map((name) => quoteCut(name, 60))
     .join(', ');
   const rest = names.length > 40 ? ` and ${names.length - 40} more` : '';
+  // Only the first line is logged, and the label may be text that was meant for a field.
   throw new Failure(
     'element_not_found',
-    `${where} has no entry ${quoteCut(label, 80)}. It has ${listed || 'none'}${rest}.`,
+    `${where} has no such entry.\nYou asked for ${quoteCut(label, 80)}. It has ${listed || 'none'}${rest}.`,
   );
 }

@@ -81,7 +81,8 @@ function keyOf(name: string, platform: Desktop['platform']): string | undefined 
 function invalid(reason: string): Failure {
   return new Failure(
     'invalid_arguments',
-    `${reason} Give one key, after any modifiers (ctrl, alt, shift, cmd) joined by "+": "Return", "ctrl+s", ` +
+    // Only the first line is logged, and what was given may be text that was meant to be typed.
+    `That is no key or chord.\n${reason} Give one key, after any modifiers (ctrl, alt, shift, cmd) joined by "+": "Return", "ctrl+s", ` +
       '"shift+Tab", "Page_Down", "F5", "ctrl++". To enter text, use type_text.',
   );
 }

@@ -8,7 +8,7 @@ import { requireApp } from '../observe/app-access.ts';
 import { baselineOf, setBaseline } from '../observe/change-list.ts';
 import { findPlace, type Address } from '../observe/find-place.ts';
 import { pictureOrReason, withPicture } from '../observe/picture.ts';
-import { groupOf, revisit, windowClosed, type Place } from '../observe/place.ts';
+import { groupOf, refuseBehindPrompt, revisit, windowClosed, type Place } from '../observe/place.ts';
 import { unlistedMenuNote } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import { changesWithin, viewportInUse } from '../observe/viewports.ts';
@@ -102,6 +102,7 @@ async function openStage(call: Call, args: ActionArgs, found: Place, action: Act
   const now = await revisit(found);
   if (!now) throw windowClosed(found);
   await requireApp(call, now.desk, now.app);
+  refuseBehindPrompt(now);
   const place = action.anyVisibility ? now : await requireShown(call, now, args.allow_window_recovery);
   if (args.state_id !== undefined) {
     const { desk, window } = call.session.states.actionable(args.state_id).snapshot;

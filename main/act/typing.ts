@@ -71,8 +71,9 @@ export async function typeText(stage: Stage, args: TypeArgs): Promise<Done> {
     !submit &&
     field &&
     (is(field.node, 'multiline') ? writable || !text.includes('\t') : !/[\n\t]/.test(text));
+  const selected = before?.selection && before.text.slice(before.selection.start, before.selection.end);
   const holdsIt = (now: string): boolean =>
-    replace ? now === text : now !== before?.text && now.includes(text);
+    replace ? now === text : (now !== before?.text || selected === text) && now.includes(text);
   return {
     summary,
     subject: element,
@@ -88,9 +89,13 @@ export function announceText(
   into: Element | undefined,
   where = '',
 ): string {
+  // A terminal may be asking for a password.
   // After a tab, or a line break that is a key, the rest may be going into a password field.
   const secret =
-    !into || is(into.node, 'password') || (is(into.node, 'multiline') ? /\t/ : /[\t\n]/).test(text);
+    !into ||
+    !isTextField(into.node) ||
+    is(into.node, 'password') ||
+    (is(into.node, 'multiline') ? /\t/ : /[\t\n]/).test(text);
   const summary = `${verb} ${count(Array.from(text).length, 'character')} ${where}`.trim();
   const logsText = stage.call.host.settings.current.logTypedText && !secret;
   return announce(stage, summary, logsText ? `${summary}: ${quoteCut(text, 2_000)}` : summary);

@@ -64,6 +64,8 @@ export async function findPlace(call: Call, address: Address): Promise<Place> {
     const point = address.space === 'desktop' ? pixelIn(address) : undefined;
     const hit =
       point && scene.windows.find((one) => one.visibility === 'shown' && contains(one.frame, point));
+    if (point && limitedToOpened(call, desk) && !(hit && ofApps(hit)))
+      throw onlyOpened('what lies at that point');
     if (!hit) throw new Failure('invalid_arguments', 'Say which app with `app`. list_apps shows them.');
     window = ownersOf(scene, hit).at(-1);
   }

@@ -2,6 +2,7 @@ import { attached } from '../base/attached.ts';
 import { Failure } from '../base/failure.ts';
 import { plain, quoteCut } from '../base/quote.ts';
 import type { App, Scene, Window } from '../desktop/scene.ts';
+import { whyOffLimits } from '../safety/sensitive-apps.ts';
 import { isSameWindow, type Desk, type Place } from '../session/desk.ts';
 
 export type { Place };
@@ -44,16 +45,35 @@ export function ownersOf(scene: Scene, window: Window): Window[] {
   return [...chain];
 }
 
-/** The window's open popups and dialogs, front to back, and then the window itself. */
-export function groupOf({ scene, window }: Place): Window[] {
-  const owned = scene.windows.filter(
+function ownedBy({ scene, window }: Place): Window[] {
+  return scene.windows.filter(
     (other) =>
       other !== window &&
       other.visibility === 'shown' &&
       (other.kind !== 'normal' || other.pid === window.pid) &&
       ownersOf(scene, other).includes(window),
   );
-  return [...owned, window];
+}
+
+/** Another app's dialog, such as a file chooser, is part of its owner. A password prompt never is. */
+function isOffLimits({ scene, window }: Place, part: Window): boolean {
+  return ownersOf(scene, part).some(
+    ({ pid }) => pid !== window.pid && scene.apps.some((app) => app.pid === pid && whyOffLimits(app)),
+  );
+}
+
+/** The window's open popups and dialogs, front to back, and then the window itself. */
+export function groupOf(place: Place): Window[] {
+  return [...ownedBy(place).filter((part) => !isOffLimits(place, part)), place.window];
+}
+
+/** Input behind a modal prompt that only the person may answer could land in that prompt. */
+export function refuseBehindPrompt(place: Place): void {
+  if (!ownedBy(place).some((part) => part.modal && isOffLimits(place, part))) return;
+  throw new Failure(
+    'access_denied',
+    'A dialog that is off limits to agents blocks this window. Ask the person to answer it.',
+  );
 }
 
 /** The modal dialog that keeps input from this window, if any. */

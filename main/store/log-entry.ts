@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FailureCode } from '../base/failure.ts';
+import { defuse } from '../base/quote.ts';
 import { Receipt } from '../base/receipt.ts';
 
 export const LogEntry = z.object({
@@ -22,7 +23,7 @@ const version = 1;
 const Line = LogEntry.extend({ version: z.literal(version) });
 
 export function formatLine(entry: LogEntry): string {
-  return `${JSON.stringify({ version, ...entry })}\n`;
+  return `${defuse(JSON.stringify({ version, ...entry }))}\n`;
 }
 
 /** Nothing for a torn line, or for one in a format that this version does not know. */

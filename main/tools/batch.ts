@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../base/failure.ts';
 import { limits } from '../base/limits.ts';
-import { quoteCut } from '../base/quote.ts';
+import { count, quoteCut } from '../base/quote.ts';
 import type { Receipt } from '../base/receipt.ts';
 import { changeList } from '../observe/change-list.ts';
 import { thumbnail, touchedNow } from '../observe/batch-views.ts';
@@ -67,7 +67,7 @@ async function runBatch(call: Call, steps: Prepared[]): Promise<Reply> {
   const batch: BatchScope = { touched: new Map(), cleanups: new Map() };
   const replies: Reply[] = [];
   const images: Image[] = [];
-  call.trace.summary = `run ${steps.length} steps`;
+  call.trace.summary = `run ${count(steps.length, 'step')}`;
   try {
     for (const { tool, run, label } of steps) {
       call.progress(`Step ${replies.length + 1} of ${steps.length}: ${tool.name}`);

@@ -1,4 +1,5 @@
 import type { FailureCode } from '../../base/failure.ts';
+import { defuse } from '../../base/quote.ts';
 import { receiptKey, type Receipt } from '../../base/receipt.ts';
 import { observed, type Reply } from '../../session/call.ts';
 import type { Session } from '../../session/session.ts';
@@ -44,7 +45,7 @@ function actionReceiptOf({ outcome, effect, route = 'none' }: Receipt): object {
 }
 
 function json(value: object): ToolResult['content'][number] {
-  return { type: 'text', text: JSON.stringify(value) };
+  return { type: 'text', text: defuse(JSON.stringify(value)) };
 }
 
 /** A reply in the contract's form: any image with its `image_ref`, then one JSON object. */

@@ -1,5 +1,6 @@
 import type { Rect } from '../../base/geometry.ts';
 import { limits } from '../../base/limits.ts';
+import { defuse } from '../../base/quote.ts';
 import type { App, Window } from '../../desktop/scene.ts';
 import { outlineOf } from '../../observe/outline.ts';
 import type { Item } from '../../observe/prune.ts';
@@ -59,7 +60,7 @@ export function stateFacts(session: Session, state: StoredState, detail: Detail)
   const elements = rows
     .slice(0, mostElements)
     .map(({ item }) => ({ item, facts: elementFacts(item, detail) }))
-    .filter(({ facts }) => (room -= JSON.stringify(facts).length + indexCharacters) >= 0)
+    .filter(({ facts }) => (room -= defuse(JSON.stringify(facts)).length + indexCharacters) >= 0)
     .map(({ item, facts }) => ({ index: indexFor(session, desk, item), ...facts }));
   return {
     state_id: state.id,
