@@ -52,6 +52,8 @@ export function giveFocus(stage: Stage, target: Target, method?: string): Promis
   return stage.prepare(async () => {
     if (target.byPoint && spot && clickRoute) {
       await postClick(stage, spot, clickRoute);
+      // It may have pressed something, so whatever fails from here on is no refusal.
+      stage.call.trace.sent = true;
       if (element && isTextField(element.node)) await getsFocus(stage, element);
       return true;
     }

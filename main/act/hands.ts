@@ -11,6 +11,10 @@ export class Hands {
     return { modifiers: Modifier.options.filter((key) => this.#keys.has(key)), buttons: [...this.#buttons] };
   }
 
+  get holdsKey(): boolean {
+    return this.#keys.size > 0;
+  }
+
   move(point: Point): InputEvent {
     this.point = point;
     return { type: 'move', point, ...this.#held };

@@ -1,6 +1,5 @@
 import { Failure } from '../base/failure.ts';
 import { plain } from '../base/quote.ts';
-import { pause } from '../base/waiting.ts';
 import type { Element } from '../observe/element.ts';
 import { is } from '../observe/roles.ts';
 import { cannotFocus, giveFocus } from './field.ts';
@@ -56,7 +55,7 @@ export async function pressKey(stage: Stage, args: PressArgs): Promise<Done> {
       await stage.post({ window, route }, (hands) => [...hands.press(keys), ...hands.release()]);
     else if (route) {
       await stage.post({ window, route }, (hands) => hands.press(keys));
-      await pause(hold_ms, call.signal);
+      await stage.pause(hold_ms);
       await stage.post({ window, route }, (hands) => hands.release());
     }
   }

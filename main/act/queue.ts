@@ -1,4 +1,5 @@
 import { attached } from '../base/attached.ts';
+import { Failure, isFailure } from '../base/failure.ts';
 import { unlessAborted } from '../base/waiting.ts';
 import type { Desk } from '../session/desk.ts';
 
@@ -8,6 +9,8 @@ export type Lane = number | 'desktop';
 interface Ticket {
   lane: Lane;
   done: Promise<void>;
+  /** Ends its wait. */
+  refuse(reason: Failure): void;
 }
 
 const tickets = attached<Desk, Set<Ticket>>(() => new Set());
@@ -24,11 +27,22 @@ export async function inTurn<T>(
     (other) => other.lane === lane || other.lane === 'desktop' || lane === 'desktop',
   );
   let finish = (): void => undefined;
-  const ticket = { lane, done: new Promise<void>((resolve) => (finish = resolve)) };
+  let refuse: Ticket['refuse'] = finish;
+  const turn = new Promise((resolve, reject) => {
+    refuse = reject;
+    void Promise.all(ahead.map(({ done }) => done)).then(resolve);
+  });
+  const ticket = { lane, refuse, done: new Promise<void>((resolve) => (finish = resolve)) };
   queue.add(ticket);
   try {
-    await unlessAborted(Promise.all(ahead.map(({ done }) => done)), signal);
-    return await work();
+    await unlessAborted(turn, signal);
+    return await work().catch((error: unknown) => {
+      // Otherwise each action behind this one would take its own seconds to find the app frozen. Tabs freeze one by one.
+      if (isFailure(error, 'app_not_responding') && lane !== 'desktop' && desk.kind !== 'pages')
+        for (const other of queue)
+          if (other.lane === lane) other.refuse(new Failure(error.code, error.message));
+      throw error;
+    });
   } finally {
     queue.delete(ticket);
     finish();

@@ -74,6 +74,16 @@ export class RealInput {
     }
   }
 
+  /** A held key repeats into whatever has the focus, so losing it ends the call. The result stops watching. */
+  requireFront(): Unsubscribe {
+    const look = (): void =>
+      void this.check([{ type: 'text', text: '' }]).catch(
+        (error: unknown) => error instanceof Failure && this.#call.abort(error),
+      );
+    look();
+    return this.#place.desk.desktop.events.subscribe(({ type }) => type === 'scene' && look());
+  }
+
   end(): void {
     this.#unsubscribe?.();
   }

@@ -1,5 +1,7 @@
+import { setTimeout } from 'node:timers/promises';
 import { Failure } from '../base/failure.ts';
 import { relativeTo, translate } from '../base/geometry.ts';
+import { pause } from '../base/waiting.ts';
 import type { InputEvent, InputRoute, Traits } from '../desktop/input.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { ElementAction } from '../desktop/tree.ts';
@@ -17,6 +19,14 @@ import { RealInput } from './real-input.ts';
 export interface Channel {
   window: Window;
   route: InputRoute;
+}
+
+/** How long a receipt waits for an app to take what is let go. The events are on their way regardless. */
+const releaseMs = 200;
+
+function onlyLetsGo(events: InputEvent[]): boolean {
+  const presses = events.filter(({ type }) => type !== 'move');
+  return presses.length > 0 && presses.every((event) => 'down' in event && !event.down);
 }
 
 /** One action's only way to the app. It checks the stop before each send, and keeps the receipt honest. */
@@ -62,11 +72,21 @@ export class Stage {
     else await this.lendFocus(window);
     await this.send(route, async () => {
       const { events, now } = await this.#following(window, build(this.#hands));
-      if (route === 'global') await this.#realInput.check(events);
-      this.call.signal.throwIfAborted();
+      // The hands have forgotten what they let go of, so nothing may keep that from being sent.
+      if (!onlyLetsGo(events)) {
+        if (route === 'global') await this.#realInput.check(events);
+        this.call.signal.throwIfAborted();
+      }
       this.#lastChannel = channel;
       await this.place.desk.desktop.sendInput(now, route, events);
     });
+  }
+
+  /** Waits, with whatever is held staying down. */
+  pause(ms: number): Promise<void> {
+    const waiting = pause(ms, this.call.signal);
+    const holdsRealKey = this.#lastChannel?.route === 'global' && this.#hands.holdsKey;
+    return holdsRealKey ? waiting.finally(this.#realInput.requireFront()) : waiting;
   }
 
   /** A popup takes its keys through its owner's focus. */
@@ -86,6 +106,7 @@ export class Stage {
     if (this.#preparing) return deliver();
     const earlier = { sent: trace.sent, route: trace.route };
     Object.assign(trace, { sent: true, route });
+    if (!earlier.sent) trace.save?.();
     try {
       await deliver();
     } catch (error) {
@@ -100,7 +121,8 @@ export class Stage {
     const events = this.#hands.release();
     if (!this.#lastChannel || events.length === 0) return;
     const { window, route } = this.#lastChannel;
-    await this.place.desk.desktop.sendInput(window, route, events).catch(() => undefined);
+    const sending = this.place.desk.desktop.sendInput(window, route, events).catch(() => undefined);
+    await Promise.race([sending, setTimeout(releaseMs)]);
   }
 
   /** The person may move the window at any moment, so points follow it up to the last one. */

@@ -1,6 +1,5 @@
 import { center } from '../base/geometry.ts';
 import { count } from '../base/quote.ts';
-import { pause } from '../base/waiting.ts';
 import type { Gesture, InputEvent, MouseButton } from '../desktop/input.ts';
 import { spotAt, type Coordinates, type Spot } from '../observe/points.ts';
 import { cursorGuideOf } from './cursor-guide.ts';
@@ -74,7 +73,7 @@ export async function playTimeline(stage: Stage, args: TimelineArgs): Promise<Do
   let origin: number | undefined;
   for (const [position, event] of events.entries()) {
     const wait = (origin ?? performance.now()) + event.at_ms - performance.now();
-    if (wait >= 1) await pause(wait, call.signal);
+    if (wait >= 1) await stage.pause(wait);
     await stage.post(channel, (hands) => {
       // Taking the focus takes a moment, which must not be squeezed out of the first gap.
       origin ??= performance.now() - event.at_ms;

@@ -1,4 +1,5 @@
 import { attached } from '../base/attached.ts';
+import { isFailure } from '../base/failure.ts';
 import type { DesktopEvent } from '../desktop/port.ts';
 import type { Scene, Window } from '../desktop/scene.ts';
 import { windowKey, type Desk } from '../session/desk.ts';
@@ -10,7 +11,7 @@ const lingerMs = 10_000;
 
 /** Follows the changes of one window. */
 export class Tracker extends ChangeCounter {
-  /** Settles once events flow. A window that cannot be watched is still looked at unprompted. */
+  /** Resolves once events flow, and rejects if the app is frozen. A window that cannot be watched is still looked at unprompted. */
   readonly ready: Promise<void>;
   /** The last read of the window, and the count of events when that read began. */
   lastRead: { snapshot: Snapshot; events: number; at: number } | undefined;
@@ -20,14 +21,25 @@ export class Tracker extends ChangeCounter {
   constructor({ desktop }: Desk, window: Window, onExpiry: () => void) {
     super();
     const unsubscribe = desktop.events.subscribe((event) => this.#note(event, window));
-    const watch = desktop.watch(window).catch(() => undefined);
-    this.ready = watch.then((unwatch) => void (this.watching = unwatch !== undefined));
-    this.#expiry = setTimeout(() => {
+    const watch = desktop.watch(window);
+    const expire = (): void => {
+      clearTimeout(this.#expiry);
       onExpiry();
       this.watching = false;
       unsubscribe();
-      void watch.then((unwatch) => unwatch?.());
-    }, lingerMs).unref();
+      watch.then((unwatch) => unwatch()).catch(() => undefined);
+    };
+    this.#expiry = setTimeout(expire, lingerMs).unref();
+    this.ready = watch.then(
+      () => void (this.watching = true),
+      (error: unknown) => {
+        if (!isFailure(error, 'app_not_responding')) return;
+        // Going on would take a second deadline to learn the same. The next call tries afresh.
+        expire();
+        throw error;
+      },
+    );
+    this.ready.catch(() => undefined);
   }
 
   keepAlive(): void {

@@ -34,6 +34,8 @@ export interface Trace {
   route?: string;
   /** For the log, and so without typed text unless the person opted in. */
   summary?: string;
+  /** Puts the action on disk as it stands, in case the host is killed. Only while the action runs. */
+  save?: () => void;
 }
 
 /** What the steps of one batch leave for its end. */

@@ -3,6 +3,7 @@ import { messageOf } from '../base/failure.ts';
 import { formatLine, type LogEntry, parseLine } from './log-entry.ts';
 import { LogFiles, dayMs } from './log-files.ts';
 import type { SettingsStore } from './settings.ts';
+import { UnderWay } from './under-way.ts';
 
 export type { LogEntry };
 
@@ -15,6 +16,7 @@ export class ActionLog {
   readonly #appended = new Emitter<LogEntry>();
   readonly appended: Source<LogEntry> = this.#appended;
   readonly #files: LogFiles;
+  readonly #underWay: UnderWay;
   readonly #settings: Pick<SettingsStore, 'current' | 'changed'>;
   readonly #unsubscribe: Unsubscribe;
   readonly #tidyTimer = setInterval(() => this.#tidy(), tidyMs).unref();
@@ -24,9 +26,11 @@ export class ActionLog {
 
   constructor(file: string, settings: Pick<SettingsStore, 'current' | 'changed'>) {
     this.#files = new LogFiles(file);
+    this.#underWay = new UnderWay(`${file}.pending`);
     this.#settings = settings;
     this.#unsubscribe = settings.changed.subscribe(() => this.#tidy());
     this.#tidy();
+    for (const entry of this.#underWay.recover()) this.append(entry);
   }
 
   get problems(): string[] {
@@ -36,10 +40,16 @@ export class ActionLog {
     ];
   }
 
+  /** What the next host is to log for this action, should this one end before its `append`. Never throws. */
+  foretell(action: object, entry: LogEntry): void {
+    this.#underWay.set(action, entry);
+  }
+
   /** Never throws. */
-  append(entry: LogEntry): void {
+  append(entry: LogEntry, action?: object): void {
     if (this.#waiting.length < mostWaiting) this.#waiting.push(entry);
     if (!this.#retryTimer) this.#flush();
+    if (action) this.#underWay.delete(action);
     this.#appended.emit(entry);
   }
 
@@ -63,6 +73,7 @@ export class ActionLog {
     this.#flush();
     clearTimeout(this.#retryTimer);
     clearInterval(this.#tidyTimer);
+    this.#underWay.close();
     this.#unsubscribe();
   }
 

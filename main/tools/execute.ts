@@ -1,7 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { Failure, messageOf, type FailureCode } from '../base/failure.ts';
+import { hasErrorCode } from '../base/files.ts';
+import type { Receipt } from '../base/receipt.ts';
 import { unlessAborted } from '../base/waiting.ts';
 import type { Call, Reply } from '../session/call.ts';
+import type { LogEntry } from '../store/log-entry.ts';
 import type { Runner, Tool } from './tool.ts';
 
 /** These are decided before any app is touched. */
@@ -17,6 +20,8 @@ const validationCodes: FailureCode[] = [
 
 /** After a stop, how long a handler has to let go of its keys and say how far it got. A batch waits for its step. */
 const graceMs = { step: 30, call: 55 };
+
+const cutOff: Receipt = { outcome: 'unknown', effect: 'unknown', stage: 'target', code: 'host_unavailable' };
 
 export function humanStop(): Failure {
   return new Failure(
@@ -44,11 +49,31 @@ export async function execute(
 ): Promise<Reply> {
   const { host, session, trace } = call;
   const [time, began] = [new Date().toISOString(), performance.now()];
+  const entryOf = (
+    { outcome, effect: result, code, route = trace.sent ? trace.route : undefined }: Receipt,
+    reason?: string,
+  ): LogEntry => ({
+    time,
+    client: session.name,
+    tool: name,
+    app: trace.app,
+    summary: trace.summary ?? name.replaceAll('_', ' '),
+    route,
+    outcome,
+    effect: result,
+    code,
+    reason,
+    durationMs: Math.round(performance.now() - began),
+  });
   let reply: Reply;
   let reason: string | undefined;
   try {
     if (effect !== 'control') requireUnstopped(call);
-    const work = Promise.resolve(prepare()(call));
+    const run = prepare();
+    if (effect === 'act')
+      trace.save = () => host.log.foretell(trace, entryOf(cutOff, 'Offhand ended during this call.'));
+    trace.save?.();
+    const work = Promise.resolve(run(call));
     reply = effect === 'control' ? await work : await orStopped(call, work);
   } catch (error) {
     const failure = error instanceof Failure ? error : unexpected(error);
@@ -56,22 +81,8 @@ export async function execute(
     // Further lines list what is on screen.
     reason = failure.message.split('\n')[0];
   }
-  const { outcome, effect: result, code, route } = reply.receipt;
-  const durationMs = Math.round(performance.now() - began);
-  const summary = trace.summary ?? name.replaceAll('_', ' ');
-  host.log.append({
-    time,
-    client: session.name,
-    tool: name,
-    app: trace.app,
-    summary,
-    route,
-    outcome,
-    effect: result,
-    code,
-    reason,
-    durationMs,
-  });
+  trace.save = undefined;
+  host.log.append(entryOf(reply.receipt, reason), trace);
   return { ...reply, receipt: { window_id: trace.windowId, ...reply.receipt } };
 }
 
@@ -89,6 +100,11 @@ function orStopped({ signal, batch }: Call, work: Promise<Reply>): Promise<Reply
 }
 
 function unexpected(error: unknown): Failure {
+  if (hasErrorCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG'))
+    return new Failure(
+      'limit_exceeded',
+      `The disk is full (${messageOf(error)}). Ask the person to free some space.`,
+    );
   console.error(error);
   return new Failure('internal_error', `Offhand failed unexpectedly: ${messageOf(error)}`);
 }

@@ -1,5 +1,5 @@
 import { Emitter } from '../../base/emitter.ts';
-import { Failure } from '../../base/failure.ts';
+import { Failure, isFailure } from '../../base/failure.ts';
 import type { Desktop, DesktopEvent } from '../port.ts';
 import type { Window } from '../scene.ts';
 import { Catalog } from './apps/catalog.ts';
@@ -42,7 +42,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   // A connection has one event mask for each window, and these three want different events.
   const [forPixels, forClipboard] = [await Connection.open(env), await Connection.open(env)];
   const catalog = new Catalog(env);
-  await catalog.refresh();
+  await Promise.all([catalog.refresh(), x.openWill(env)]);
   const scenes = await SceneReader.open(x, catalog);
   const newcomers = new Newcomers(x, await x.atom('_NET_CLIENT_LIST'));
   const camera = new Camera(forPixels, (window) => pingApp(x, window));
@@ -129,7 +129,11 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
       // An app without accessibility still has its pixels watched.
       const stopTree = await accessibility
         .watch(pid, () => events.emit({ type: 'tree', pid }))
-        .catch(() => undefined);
+        .catch((error: unknown) => {
+          if (!isFailure(error, 'app_not_responding')) return undefined;
+          stopPixels();
+          throw error;
+        });
       return () => {
         stopPixels();
         stopTree?.();

@@ -1,7 +1,7 @@
 import { Failure } from '../../../base/failure.ts';
 import type { Modifier } from '../../input.ts';
 import type { Connection } from '../x11/connection.ts';
-import { blankKey, changeKeys, levelsOf, readKeymap, twoLevelKey } from './keymap.ts';
+import { blankKey, changeKeys, keyChange, levelsOf, readKeymap, twoLevelKey } from './keymap.ts';
 import { keysymOfKey } from './keysyms.ts';
 import { Turns } from './turns.ts';
 
@@ -136,11 +136,14 @@ export class Keyboard {
 
   #borrowing(layout: Layout, work: () => Promise<void>): Promise<void> {
     return this.#loans.take(async () => {
+      const asBefore = new Map(layout.spare.map((keycode) => [keycode, blankKey]));
+      this.#x.atDeath('lent keys', await keyChange(this.#x, asBefore));
       this.#layoutBeforeLoan = layout;
       try {
         await work();
       } finally {
-        await changeKeys(this.#x, new Map(layout.spare.map((keycode) => [keycode, blankKey])));
+        await changeKeys(this.#x, asBefore);
+        this.#x.atDeath('lent keys');
         this.#layoutBeforeLoan = undefined;
       }
     });

@@ -43,6 +43,12 @@ export function twoLevelKey(plain: number, shifted: number): Buffer {
  * range, so the keys in between are written back as they are.
  */
 export async function changeKeys(x: Connection, changes: Map<number, Buffer>): Promise<void> {
+  (await keyChange(x, changes))();
+  await x.sync();
+}
+
+/** Gives the function that sends that request. */
+export async function keyChange(x: Connection, changes: Map<number, Buffer>): Promise<() => void> {
   const [{ firstKeycode, keys }, xkb] = await Promise.all([readKeymap(x), x.extension('xkb')]);
   const [first, last] = [Math.min(...changes.keys()), Math.max(...changes.keys())];
   const range = keys
@@ -56,8 +62,7 @@ export async function changeKeys(x: Connection, changes: Map<number, Buffer>): P
     range.reduce((total, key) => total + key.readUInt16LE(6), 0),
     12,
   );
-  x.sendRaw(xkb.majorOpcode, requests.setMap, Buffer.concat([header, ...range]));
-  await x.sync();
+  return () => x.sendRaw(xkb.majorOpcode, requests.setMap, Buffer.concat([header, ...range]));
 }
 
 /** A key that types nothing. */

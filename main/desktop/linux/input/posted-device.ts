@@ -66,12 +66,19 @@ export class PostedDevice implements Device {
   async button(button: number, down: boolean, point: Point, state: number): Promise<void> {
     const isThere = this.#pointer?.x === point.x && this.#pointer.y === point.y;
     if (!isThere || this.#mustEnter(state)) await this.move(point, state);
-    this.#send(this.#window, down ? 'ButtonPress' : 'ButtonRelease', { keycode: button, buttons: state });
+    this.#press(this.#window, 'Button', down, { keycode: button, buttons: state });
   }
 
   async key({ keycode, shift }: Stroke, down: boolean, state: number): Promise<void> {
     const buttons = shift ? state | shiftMask : state;
-    this.#send(this.#keyWindow, down ? 'KeyPress' : 'KeyRelease', { keycode, buttons });
+    this.#press(this.#keyWindow, 'Key', down, { keycode, buttons });
+  }
+
+  #press(window: number, kind: 'Key' | 'Button', down: boolean, fields: Record<string, number>): void {
+    const release = (): void => this.#send(window, `${kind}Release`, fields);
+    this.#x.atDeath(`${kind} ${fields.keycode} in ${window}`, down && release);
+    if (down) this.#send(window, `${kind}Press`, fields);
+    else release();
   }
 
   #mustEnter(state: number): boolean {

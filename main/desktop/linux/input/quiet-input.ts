@@ -105,7 +105,7 @@ export class QuietInput {
         await pingApp(this.#x, window);
         await Promise.all([pretence.device.prepare(), this.#standIn(window)]);
       }
-      for (const event of events) await this.#sendOne(window, pretence, event);
+      await this.#sendAll(window, pretence, events);
     } finally {
       this.#standDownIfDone(window.pid);
     }
@@ -124,6 +124,7 @@ export class QuietInput {
   async close(): Promise<void> {
     // A server that is gone has taken the seat with it.
     await this.#seat?.then((seat) => seat.close()).catch(() => {});
+    this.#x.atDeath('seat');
   }
 
   #pretenceFor(window: Window): Pretence {
@@ -140,14 +141,34 @@ export class QuietInput {
   }
 
   #openSeat(): Promise<SpareSeat> {
-    return (this.#seat ??= SpareSeat.open(this.#env));
+    return (this.#seat ??= SpareSeat.open(this.#env).then(async (seat) => {
+      // GTK drops a release that it reads once the seat that pressed has gone.
+      this.#x.atDeath('seat', await seat.removal(this.#x), { isLate: true });
+      return seat;
+    }));
   }
 
-  async #sendOne(window: Window, pretence: Pretence, event: InputEvent): Promise<void> {
+  async #sendAll(window: Window, pretence: Pretence, events: InputEvent[]): Promise<void> {
+    for (const [position, event] of events.entries()) {
+      try {
+        await this.#sendOne(window, pretence, event, true);
+      } catch (error) {
+        if (position === 0 && error instanceof Failure && !error.maybeSent) throw error;
+        // The caller counts on the releases, and an app that froze halfway reads them when it wakes.
+        for (const release of events.slice(position + 1).filter(isRelease))
+          await this.#sendOne(window, pretence, release, false).catch(() => {});
+        throw error instanceof Failure ? new Failure(error.code, error.message, { maybeSent: true }) : error;
+      }
+    }
+  }
+
+  async #sendOne(window: Window, pretence: Pretence, event: InputEvent, waits: boolean): Promise<void> {
     if (event.type === 'focus') return event.on ? pretence.begin() : pretence.end();
     if (event.type === 'button' && event.down) await pretence.pace(event);
     const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
-    await (isReal ? this.#sendBySeat(window, event) : this.#play(window, event, pretence.device));
+    await (isReal
+      ? this.#sendBySeat(window, event, waits)
+      : this.#play(window, event, pretence.device, waits));
     if (event.type === 'button' && event.down) pretence.pressed(event);
   }
 
@@ -185,10 +206,10 @@ export class QuietInput {
     if (pretences.every(({ isOver }) => isOver)) this.#standIns.endSoon(pid);
   }
 
-  async #play(window: Window, event: DeviceEvent, device: Device): Promise<void> {
+  async #play(window: Window, event: DeviceEvent, device: Device, waits: boolean): Promise<void> {
     const caughtUp = async (): Promise<void> => {
       await device.flush?.();
-      await pingApp(this.#x, window, { maybeSent: true });
+      await (waits ? pingApp(this.#x, window, { maybeSent: true }) : this.#x.sync());
     };
     // Waiting after each event also keeps toolkits from merging a drag's motions.
     await play(event, { device, keyboard: this.#keyboard, toolkit: toolkitOf(window.pid), caughtUp }).then(
@@ -196,7 +217,7 @@ export class QuietInput {
     );
   }
 
-  async #sendBySeat(window: Window, event: DeviceEvent): Promise<void> {
+  async #sendBySeat(window: Window, event: DeviceEvent, waits: boolean): Promise<void> {
     const scene = await this.#scenes.read();
     if (!isRelease(event)) {
       if (isForServer(event) || !(await this.#mayHaveSeat()))
@@ -214,6 +235,6 @@ export class QuietInput {
     const target = 'point' in event ? window : host;
     const pressedAt = 'point' in event && !isRelease(event) ? event.point : undefined;
     const device = new SeatDevice(await this.#openSeat(), target, entryPoint(scene, target, pressedAt));
-    await this.#play(window, event, device);
+    await this.#play(window, event, device, waits);
   }
 }

@@ -79,6 +79,14 @@ export class RealInput {
       this.#ownRequests.add(client.seq_num);
       client.NoOperation();
     };
+    const press = (kind: 'key' | 'button', detail: number, down: boolean): void => {
+      const [downType, upType] = [fake[`${kind}Down`], fake[`${kind}Up`]];
+      this.#x.atDeath(
+        `real ${kind} ${detail}`,
+        down && (() => xtest.FakeInput(upType, detail, 0, root, 0, 0)),
+      );
+      send(down ? downType : upType, detail);
+    };
     const move = async (point: Point): Promise<void> => {
       // Our move wipes out the trace of the person's, so nobody may move the pointer between the look and it.
       client.GrabServer();
@@ -94,12 +102,12 @@ export class RealInput {
       move,
       button: async (button, down, point) => {
         await move(point);
-        send(down ? fake.buttonDown : fake.buttonUp, button);
+        press('button', button, down);
       },
       key: async ({ keycode, shift }, down, state) => {
         const needsShift = shift && !(state & shiftMask);
         if (needsShift) send(fake.keyDown, shiftKey);
-        send(down ? fake.keyDown : fake.keyUp, keycode);
+        press('key', keycode, down);
         if (needsShift) send(fake.keyUp, shiftKey);
       },
     };
@@ -113,10 +121,14 @@ export class RealInput {
     );
     const capsLock = lockedMods & capsLockMask;
     if (!capsLock && !lockedGroup) return type();
+    const restore = (): void =>
+      xkb.LatchLockState(coreKeyboard, capsLock, capsLock, true, lockedGroup, 0, 0, false, 0);
+    this.#x.atDeath('locks', restore);
     xkb.LatchLockState(coreKeyboard, capsLock, 0, true, 0, 0, 0, false, 0);
-    await type().finally(() =>
-      xkb.LatchLockState(coreKeyboard, capsLock, capsLock, true, lockedGroup, 0, 0, false, 0),
-    );
+    await type().finally(() => {
+      restore();
+      this.#x.atDeath('locks');
+    });
   }
 
   async #notice({ name, detail }: Extract<XEvent, { name: 'XIRawKeyPress' | 'XIRawMotion' }>): Promise<void> {

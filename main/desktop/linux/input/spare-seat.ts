@@ -153,9 +153,14 @@ export class SpareSeat {
     await Promise.all([grabbed, this.x.sync()]);
   }
 
-  async close(): Promise<void> {
+  /** Gives the function that removes the seat by way of `x`, which also lets go of whatever it holds. */
+  async removal(x: Connection): Promise<() => void> {
     const { majorOpcode } = await this.x.extension('xinput');
-    this.x.sendRaw(majorOpcode, requests.changeHierarchy, removeMaster(this.#master.deviceId));
+    return () => x.sendRaw(majorOpcode, requests.changeHierarchy, removeMaster(this.#master.deviceId));
+  }
+
+  async close(): Promise<void> {
+    (await this.removal(this.x))();
     await this.x.sync().finally(() => this.x.close());
   }
 

@@ -2,6 +2,7 @@ import x11, { type Client, type Display, type Extensions, type Reply, type XEven
 import { Emitter } from '../../../base/emitter.ts';
 import { Failure, messageOf } from '../../../base/failure.ts';
 import { credentials } from './authority.ts';
+import { Will } from './will.ts';
 
 /** How long the X server may leave every request unanswered. */
 const serverSilenceMs = 5_000;
@@ -19,7 +20,8 @@ export function ignoreRefusal(error: unknown): undefined {
 
 function unavailable(name: string, cause: string): Failure {
   const next = 'Check that it is running and that DISPLAY and XAUTHORITY are right, then restart Offhand.';
-  return new Failure('desktop_unavailable', `The X server ${name} ${cause}. ${next}`);
+  // Nothing tells how far the server got with what it was sent.
+  return new Failure('desktop_unavailable', `The X server ${name} ${cause}. ${next}`, { maybeSent: true });
 }
 
 /** One connection to an X server, with promises that reject when the server is lost or silent. */
@@ -31,6 +33,7 @@ export class Connection {
   /** An unmapped window of our own, to own selections and to receive properties. */
   readonly mailbox: number;
   readonly #name: string;
+  readonly #will = new Will();
   readonly #atoms = new Map<string, Promise<number>>();
   readonly #extensions: { [Name in keyof Extensions]?: Promise<Extensions[Name]> } = {};
   readonly #waiting = new Set<(error: Error) => void>();
@@ -174,8 +177,33 @@ export class Connection {
     return this.ask((_, reply) => this.sendRaw(major, minor, body, reply));
   }
 
+  /** From now on, `atDeath` takes effect. */
+  async openWill(env: NodeJS.ProcessEnv): Promise<void> {
+    const executor = await Connection.open(env);
+    // The server takes XKB requests only from a client that has asked for the extension.
+    await executor.extension('xkb');
+    await executor.sync();
+    if (executor.client.stream) this.#will.entrust(executor.client.stream);
+    executor.close();
+  }
+
+  /** Keeps the requests that `undo` makes, to be sent only if this process ends first. Without `undo`, drops them. */
+  atDeath(name: string, undo?: false | (() => void), { isLate = false } = {}): void {
+    if (!undo) return this.#will.set(name);
+    const { pack_stream, seq_num } = this.client;
+    const requests: Buffer[] = [];
+    this.client.pack_stream = { put: (request) => requests.push(request), submit: () => {} };
+    try {
+      undo();
+    } finally {
+      Object.assign(this.client, { pack_stream, seq_num });
+    }
+    this.#will.set(name, { requests: Buffer.concat(requests), isLate });
+  }
+
   close(): void {
     this.#isLost = true;
+    this.#will.close();
     this.client.stream?.destroy();
     this.#abandon('is gone');
   }
