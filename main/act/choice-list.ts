@@ -1,7 +1,7 @@
 import { Failure } from '../base/failure.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { RawNode } from '../desktop/tree.ts';
-import { inspect, viewOf, type Element } from '../observe/element.ts';
+import { inspect, viewOf } from '../observe/element.ts';
 import { groupOf, revisit, windowClosed } from '../observe/place.ts';
 import { identityOf, is, menuItemRoles, nearestWith } from '../observe/roles.ts';
 import { flatten, readSnapshot, readTree } from '../observe/snapshot.ts';
@@ -11,17 +11,24 @@ import { sendClick } from './click.ts';
 import { requireRoute } from './routes.ts';
 import { scrollingEnds } from './scrolling.ts';
 import type { Stage } from './stage.ts';
-import { spotOf, type Target } from './target.ts';
+import type { Target } from './target.ts';
 
 const openingMs = 3_000;
-const mostPages = 200;
+const highlightRounds = 6;
+const keysAtOnce = 20;
 const entryRoles = new Set([...menuItemRoles, 'option']);
 
 interface OpenList {
   popup: Window;
   /** The window in whose tree the entries hang. */
   window: Window;
-  entries: RawNode[];
+  /** The handle of their parent. */
+  holder: string;
+}
+
+async function entriesIn({ place }: Stage, window: Window, holder: string): Promise<RawNode[]> {
+  const { root } = await readTree(place, window, 'all', holder);
+  return root ? nearestWith(entryRoles, root) : [];
 }
 
 async function findOpenList(stage: Stage): Promise<OpenList | undefined> {
@@ -33,53 +40,59 @@ async function findOpenList(stage: Stage): Promise<OpenList | undefined> {
   for (const { root, window } of (await readSnapshot(place)).parts) {
     for (const node of flatten(root ? [root] : [])) {
       const entry = node.children.find(({ role }) => entryRoles.has(role));
-      if (!entry || viewOf(place, { window, node: entry, ancestors: [] })?.window.id !== popup.id) continue;
-      const whole = (await readTree(place, window, 'all', node.handle)).root ?? node;
-      return { popup, window, entries: nearestWith(entryRoles, whole) };
+      const view = entry && viewOf(place, { window, node: entry, ancestors: [] });
+      if (view?.window.id === popup.id) return { popup, window, holder: node.handle };
     }
   }
   return undefined;
 }
 
-function tap(stage: Stage, window: Window, key: string): Promise<void> {
-  return stage.post({ window, route: requireRoute(stage, 'keys') }, (hands) => hands.tap(key));
+function tap(stage: Stage, window: Window, key: string, times = 1): Promise<void> {
+  const channel = { window, route: requireRoute(stage, 'keys') };
+  return stage.post(channel, (hands) => Array.from({ length: times }, () => hands.tap(key)).flat());
 }
 
-/** Keys move the highlight of an open list, and choose nothing. */
-async function leafTo(stage: Stage, { popup, window }: OpenList, { handle }: RawNode): Promise<Element> {
-  for (let page = 0; ; page++) {
-    const entry = await inspect(stage.place, window, handle);
-    const isReachable =
-      entry.node.actions.includes('press') || viewOf(stage.place, entry)?.window.id === popup.id;
-    if (isReachable) return entry;
-    if (page === mostPages) throw new Failure('out_of_view', 'The list does not scroll to that entry.');
-    await tap(stage, popup, page === 0 ? 'home' : 'page_down');
+/** Arrow keys move the highlight of an open list and choose nothing. They skip separators, hence the rounds. */
+async function highlight(stage: Stage, { popup, window, holder }: OpenList, rank: number): Promise<void> {
+  for (let round = 0; round < highlightRounds; round++) {
+    const entries = await entriesIn(stage, window, holder);
+    const now = entries.findIndex((entry) => is(entry, 'focused'));
+    if (now === rank) return;
+    if (now < 0) await tap(stage, popup, 'home');
+    const steps = rank - Math.max(0, now);
+    for (let left = Math.abs(steps); left > 0; left -= keysAtOnce)
+      await tap(stage, popup, steps < 0 ? 'up' : 'down', Math.min(left, keysAtOnce));
     await scrollingEnds(stage);
   }
+  throw new Failure(
+    'background_unavailable',
+    'The list does not go to that entry. Open it, and click the entry.',
+  );
 }
 
 /** For a choice list that takes no choice while it is closed, or has no entries until it opens. Gives the label. */
 export async function openAndChoose(stage: Stage, control: Target, value: string): Promise<string> {
-  const { entry, name } = await stage.prepare(async () => {
-    const isOpen = control.element && is(control.element.node, 'expanded');
-    if (!isOpen) await sendClick(stage, control);
-    const list = await trackerOf(stage.place).until(openingMs, stage.call.signal, () => findOpenList(stage));
-    try {
-      if (!list)
-        throw new Failure(
-          'background_unavailable',
-          `${control.label} lists no entries. Click it, take a screenshot, then click the entry.`,
-        );
-      const choice = chooseEnabled(list.entries, value, control.label);
-      return { entry: await leafTo(stage, list, choice), name: identityOf(choice).trim() };
-    } catch (error) {
-      const popup = groupOf(stage.place).find(({ kind }) => kind === 'popup');
-      if (popup && !isOpen) await tap(stage, popup, 'escape');
-      throw error;
+  const wasOpen = control.element && is(control.element.node, 'expanded');
+  if (!wasOpen) await stage.prepare(() => sendClick(stage, control));
+  const list = await trackerOf(stage.place).until(openingMs, stage.call.signal, () => findOpenList(stage));
+  try {
+    if (!list)
+      throw new Failure(
+        'background_unavailable',
+        `${control.label} lists no entries. Click it, take a screenshot, then click the entry.`,
+      );
+    const entries = await entriesIn(stage, list.window, list.holder);
+    const node = chooseEnabled(entries, value, control.label);
+    if ((await inspect(stage.place, list.window, node.handle)).node.actions.includes('press')) {
+      await stage.perform({ window: list.window, node }, { type: 'invoke', action: 'press' });
+    } else {
+      await stage.prepare(() => highlight(stage, list, entries.indexOf(node)));
+      await tap(stage, list.popup, 'return');
     }
-  });
-  const target = { element: entry, spot: spotOf(stage, entry), window: entry.window, label: control.label };
-  // Selecting an entry of an open list only highlights it.
-  await sendClick(stage, { ...target, byPoint: !entry.node.actions.includes('press') });
-  return name;
+    return identityOf(node).trim();
+  } catch (error) {
+    const popup = groupOf(stage.place).find(({ kind }) => kind === 'popup');
+    if (popup && !wasOpen && !stage.call.trace.sent) await stage.prepare(() => tap(stage, popup, 'escape'));
+    throw error;
+  }
 }

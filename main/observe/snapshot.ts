@@ -75,7 +75,9 @@ export function unlistedMenuNote(snapshot: Snapshot): string | undefined {
   const isListed = ({ frame: area }: Window): boolean =>
     flatten(rootsOf(snapshot)).some(
       ({ role, frame }) =>
-        (role === 'option' || menuItemRoles.has(role)) && frame && contains(area, center(frame)),
+        (role === 'menu' || role === 'option' || menuItemRoles.has(role)) &&
+        frame &&
+        contains(area, center(frame)),
     );
   return snapshot.parts.some(({ root, window }) => window.kind === 'popup' && !root && !isListed(window))
     ? 'A menu is open that lists no items. Take a screenshot and click a point, or use the arrow keys, Return and Escape.'

@@ -22,7 +22,7 @@ import { isTextRun, textRuns } from './text-runs.ts';
 import { wholeText } from './text.ts';
 import { byPixels, hasAccessibleToolkit, isStarting, sleeperIn, whyNoTree } from './waking.ts';
 import { walk } from './walk.ts';
-import { findTopLevel, type TopLevel } from './windows.ts';
+import { findTopLevel, type TopLevel, withPopovers } from './windows.ts';
 
 const wakingMs = 2_000;
 const newWindowMs = 500;
@@ -188,7 +188,7 @@ export class Accessibility implements Primitives {
     };
     const top = await retry(find, isPatient ? (isStarting(pid) ? wakingMs : newWindowMs) : 0);
     if (top?.element.app.family === 'chromium') await this.#exposures.keep(window);
-    if (top) return top;
+    if (top) return withPopovers(top, window, listWindows);
     if (!(await listWindows()).some(({ id }) => id === window.id)) throw windowGone();
     return `The app publishes no accessibility tree for this window, so ${byPixels}`;
   }

@@ -18,6 +18,8 @@ import type { Kind } from './vocabulary.ts';
 export interface Placement {
   own: Rect;
   desktop: Rect;
+  /** The frames of a GTK 4 window's open popovers, on the desktop. */
+  popovers?: Rect[];
 }
 
 export type Presence = 'shown' | 'offscreen' | 'hidden';
@@ -41,6 +43,9 @@ export interface Position {
   /** What has been added to the extents that the app gave. */
   drift?: Point;
 }
+
+/** How much larger a popover's shadow makes its window. */
+const widestRim = 48;
 
 export function aboveWindow(placement: Placement): Surroundings {
   return { placement, presence: 'shown', inCombo: false, inScroller: false, inDocument: false };
@@ -71,6 +76,21 @@ async function driftOf(element: Element, kind: Kind, around: Surroundings): Prom
   return own && parentExtents && sameSize(own, parentExtents) ? relativeTo(parentExtents, own) : undefined;
 }
 
+/** GTK 4 puts a popover where its parent widget is, not where it shows. Its size gives it away. */
+async function popoverDrift(
+  element: Element,
+  { placement, parentRole }: Surroundings,
+): Promise<Point | undefined> {
+  const { own, desktop, popovers = [] } = placement;
+  const extents = popovers.length > 0 && parentRole !== 'window' && (await element.extents());
+  if (!extents) return undefined;
+  const fits = (frame: Rect): boolean =>
+    [frame.width - extents.width, frame.height - extents.height].every((rim) => rim >= 0 && rim <= widestRim);
+  const frame = popovers.map((popover) => mapRect(popover, desktop, own)).find(fits);
+  const shift = frame && relativeTo(center(frame), center(extents));
+  return shift && { x: Math.round(shift.x), y: Math.round(shift.y) };
+}
+
 export async function extentsOf(element: Element, drift: Point | undefined): Promise<Rect | undefined> {
   const extents = await element.extents();
   return extents && drift ? translate(extents, drift) : extents;
@@ -85,14 +105,17 @@ export async function positionOf(element: Element, around: Surroundings): Promis
   // To Qt, a row that has scrolled out of view is not visible either.
   const isRow = family === 'qt' && collections.has(around.parentRole);
   if (!isShowing && !flags.has('visible') && !isRow) return { role, presence: 'hidden' };
-  const drift = family === 'gtk' ? await driftOf(element, kind, around) : undefined;
+  const popover = family === 'gtk4' && isShowing && !around.drift && (await popoverDrift(element, around));
+  if (popover && around.presence === 'shown' && (await isMapped(element)))
+    return { role: 'menu', presence: 'shown', drift: popover, extents: await extentsOf(element, popover) };
+  const drift = family === 'gtk' ? await driftOf(element, kind, around) : around.drift;
   if (around.presence !== 'shown') return { role, drift, presence: around.presence };
   if (!isShowing) return { role, drift, presence: await absence(element, role, around) };
   // Each frame costs GTK a round trip to the X server, and its boxes neither show nor clip anything.
   if (family === 'gtk' && kind === 'filler') return { role, drift, presence: 'shown' };
   const extents = await extentsOf(element, drift);
   const isUnmapped =
-    family === 'gtk4' && extents && !controls.has(around.parentRole) && !(await isMapped(element, extents));
+    family === 'gtk4' && extents && !controls.has(around.parentRole) && !(await isMapped(element));
   const presence = isUnmapped ? 'hidden' : presenceAt(extents, element, role, around);
   return {
     role,
@@ -103,9 +126,11 @@ export async function positionOf(element: Element, around: Surroundings): Promis
 }
 
 /** In GTK 4, a page of a stack keeps its size and its states when another takes its place. */
-async function isMapped(element: Element, extents: Rect): Promise<boolean> {
+async function isMapped(element: Element): Promise<boolean> {
+  const extents = await element.extents();
+  if (!extents || isEmpty(extents)) return true;
   const { x, y } = center(extents);
-  return isEmpty(extents) || (await element.askIfAble(component.containsInWindow(x, y))) !== false;
+  return (await element.askIfAble(component.containsInWindow(x, y))) !== false;
 }
 
 function presenceAt(

@@ -62,6 +62,17 @@ function pairByAge(twins: TopLevel[], window: Window, others: Window[]): TopLeve
   return oldestFirst[ids.sort((a, b) => a - b).indexOf(window.id)];
 }
 
+/** A GTK 4 window's popovers hang in its tree. */
+export async function withPopovers(
+  top: TopLevel,
+  window: Window,
+  listWindows: () => Promise<Window[]>,
+): Promise<TopLevel> {
+  if (top.element.app.family !== 'gtk4') return top;
+  const popups = (await listWindows()).filter(({ kind, owner }) => kind === 'popup' && owner === window.id);
+  return { ...top, placement: { ...top.placement, popovers: popups.map(({ frame }) => frame) } };
+}
+
 /** The accessible top-level that an X window shows. AT-SPI knows nothing of X windows. */
 export async function findTopLevel(
   app: Application,
