@@ -42,6 +42,9 @@ jobs:
       - name: Package with an ad-hoc signature
         if: github.ref_type != 'tag'
         run: npm run package
+        env:
+          # electron-builder signs nothing for a pull request unless told to. This step has no secrets.
+          CSC_FOR_PULL_REQUEST: 'true'
       - name: Package, sign and notarize
         if: github.ref_type == 'tag'
         run: npm run package
