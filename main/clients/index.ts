@@ -28,6 +28,9 @@ export interface Installation {
   notes: string[];
 }
 
+/** The disk image, or the copy that macOS runs of a download that was never moved. A client would lose both. */
+const passingPlace = /^\/Volumes\/Offhand[^/]*\/Offhand\.app\/|\/AppTranslocation\//;
+
 function wordsOf(value: unknown): string[] {
   return [value].flat(2).filter((word) => typeof word === 'string');
 }
@@ -80,6 +83,11 @@ function addHook(config: ConfigFile, slot: HookSlot, self: Command, env: NodeJS.
 
 /** Adds Offhand to a client. Throws, with nothing written, if the client's file cannot be understood. */
 export function installClient(id: ClientId, command: Command, env: NodeJS.ProcessEnv): Installation {
+  if (passingPlace.test(command.command)) {
+    throw new Error(
+      'Offhand is running from a temporary place. Quit it, drag it into Applications, and open it from there.',
+    );
+  }
   const client = clientConfigs(env)[id];
   const changed = new Set<string>();
   const notes: string[] = [];

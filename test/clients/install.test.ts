@@ -39,6 +39,16 @@ test.for(clientIds)('%s gets Offhand once, however often it is installed', (id) 
   expect(install(id)).toMatchObject({ changed: [], notes: [] });
 });
 
+test.for(['/Volumes/Offhand 0.1.0-universal', '/private/var/folders/x/T/AppTranslocation/1A2B/d'])(
+  'an app in %s is not installed, since that path will not last',
+  (folder) => {
+    const { install, state } = setUp();
+    const command = `${folder}/Offhand.app/Contents/Resources/bin/offhand`;
+    expect(() => install(clientIds[0], { command, args: [] })).toThrow('drag it into Applications');
+    expect(state(clientIds[0])).toBe('missing');
+  },
+);
+
 test('each client gets the entry and the hook in its own form', () => {
   const { env, install, data } = setUp();
   for (const id of clientIds) install(id);
