@@ -38,7 +38,7 @@ export async function scroll(stage: Stage, args: ScrollArgs): Promise<Done> {
   // At a point, and with modifiers, it is the wheel that is meant: a map zooms by it.
   const route = routeFor(stage, 'wheel', method);
   if (scroller && modifiers.length === 0 && !(target?.byPoint && route))
-    await scrollBy(stage, scroller, travel, method);
+    await scrollBy(stage, scroller, { ...travel, from: target?.spot?.point }, method);
   else {
     if (!route) throw noQuietRoute(stage, 'wheel');
     const window = keyWindowOf(stage.call.session, stage.place);

@@ -9,6 +9,7 @@ import { flatten, readTree } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import { firstRoute, noQuietRoute, routeFor } from './routes.ts';
 import type { Stage } from './stage.ts';
+import { stepping } from './stepping.ts';
 
 export interface Travel {
   axis: 'x' | 'y';
@@ -18,6 +19,8 @@ export interface Travel {
   nearest?: boolean;
   /** How many rows a page has, in a table or list. */
   rowsInView?: number;
+  /** Where it was aimed, which tells apart the lists within a page. */
+  from?: Spot['point'];
 }
 
 export interface Scrollbar {
@@ -97,6 +100,7 @@ export async function scrollBy(
             { ...travel, rowsInView: rowsIn(content, axis)?.shown },
           )),
       hasAction && byActions,
+      !wheelOnly && view && stepping(stage, { ...scroller, node: content }, view.area, travel, pageShare),
     ],
     () => noQuietRoute(stage, 'wheel'),
   );

@@ -12,6 +12,22 @@ const never = () => new Promise(() => {});
 const made = (mac: Mac, call: string) => mac.axCalls.filter((one) => one.call === call);
 
 describe('reading', () => {
+  test('a part whose process has ended does not cost the rest of the window', async () => {
+    const { mac, desktop, listed } = await startMac();
+    const form = openForm(mac);
+    form.list.attributes.AXRole = () => {
+      throw new AXFailure(axError.cannotComplete);
+    };
+    const { root, truncated } = await desktop.readTree(await listed(form.window), {
+      scope: 'visible',
+      maxNodes: 100,
+    });
+    expect([truncated, flatten(root).map(({ name }) => name)]).toEqual([
+      true,
+      expect.arrayContaining(['Done']),
+    ]);
+  });
+
   test('a window of 1,000 nodes costs one request, and at most two calls for each node', async () => {
     const { mac, desktop, listed } = await startMac();
     const big = mac.addApp('Big').open('Big', rect(0, 0, 1000, 800));

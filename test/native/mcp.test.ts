@@ -5,9 +5,10 @@ import { loadImage } from '@napi-rs/canvas';
 import { expect, onTestFinished } from 'vitest';
 import { startBridge } from '../../main/bridge.ts';
 import { readResult } from '../support/host.ts';
+import { AXFailure, axError } from './mac/accessibility.ts';
 import type { Window } from './mac/app.ts';
 import { rect } from './mac/element.ts';
-import { openBrowser, openForm } from './mac/form.ts';
+import { openBrowser, openForm, pageList } from './mac/form.ts';
 import { program, standInTest as test, startMac } from './mac/session.ts';
 
 /** The whole path of a Mac: the SDK's client, the native launcher, the bridge, the driver and the helper. */
@@ -97,6 +98,62 @@ test('Chrome is typed into by keys, and clicked by sky_click when asked', async 
     click_method: 'sky_click',
   });
   expect([receipt.route, state.presses, mac.disturbances]).toEqual(['sky_click', 1, []]);
+});
+
+test('a list in an Electron page scrolls without the wheel, and skips nothing', async () => {
+  const { mac, call } = await connect();
+  const { page } = openBrowser(mac, 'Electron');
+  const channels = pageList('Channel', 60, rect(-1200, 200, 200, 380));
+  const messages = pageList('Message', 100, rect(-1000, 100, 600, 480));
+  page.children.length = 0;
+  page.add(channels, messages);
+  const inApp = (name: string, args: object) => call(name, { app: 'Electron', ...args });
+  const shown = async () => (await inApp('get_app_state', { include_screenshot: false })).text;
+  expect(await shown()).toContain('Message 24');
+  expect(await shown()).not.toContain('Message 25');
+
+  const { receipt } = await inApp('scroll', { direction: 'down' });
+  expect(receipt).toMatchObject({ ...applied, route: 'accessibility' });
+  expect([channels.offset, messages.offset]).toEqual([0, 250]);
+  await inApp('scroll', { direction: 'down', pages: 2 });
+  expect(messages.offset).toBe(1_030);
+  await inApp('scroll', { direction: 'down', locator: "getByText('Channel 3', { exact: true })" });
+  expect([channels.offset > 0, messages.offset]).toEqual([true, 1_030]);
+
+  await inApp('scroll', { direction: 'up', pages: 100 });
+  expect(messages.offset).toBe(0);
+  expect((await inApp('scroll', { direction: 'up' })).text).toMatch(/^refused.*probably at its end/);
+  expect([mac.posted, mac.disturbances]).toEqual([[], []]);
+});
+
+test('a page action that AppKit carries out and then calls an error counts by its effect', async () => {
+  const { mac, inForm } = await connect();
+  const { list } = openForm(mac);
+  const page = list.actions.AXScrollDownByPage!;
+  list.on('AXScrollDownByPage', () => {
+    page();
+    throw new AXFailure(axError.attributeUnsupported);
+  });
+  expect((await inForm('scroll', { direction: 'down', pages: 2 })).receipt).toMatchObject(applied);
+  expect((await inForm('get_app_state')).text).toContain('rows 21-30 of 50');
+});
+
+test("a menu command for a window behind the person's, in the same app, never reaches theirs", async () => {
+  const { mac, inForm } = await connect();
+  const form = openForm(mac);
+  mac.front = form.app;
+  const theirs = form.app.open('Their letter', rect(600, 80, 400, 500));
+  const commands = [
+    ['select_menu', { path: ['File', 'Delete'] }],
+    ['press_key', { key: 'cmd+shift+s' }],
+  ] as const;
+  for (const [tool, args] of commands) {
+    const { receipt } = await inForm(tool, { ...args, window_id: form.window.id });
+    expect(receipt).toMatchObject({ outcome: 'refused', code: 'background_unavailable' });
+  }
+  expect(form.state.chosen).toEqual([]);
+  await inForm('select_menu', { path: ['File', 'Delete'], window_id: theirs.id });
+  expect(form.state.chosen).toEqual(['Delete']);
 });
 
 test.for([

@@ -58,7 +58,7 @@ describe('the scene', () => {
   });
 
   test('lists a sheet as a modal dialog of its window, with a tree of its own', async () => {
-    const { mac, desktop, listed, nodes } = await startMac();
+    const { mac, listed, nodes } = await startMac();
     const form = openForm(mac);
     const attributes = { AXRole: 'AXSheet', AXIdentifier: 'save-panel' };
     const sheet = form.app.open('', rect(150, 110, 300, 200), attributes, form.window.element);
@@ -68,7 +68,26 @@ describe('the scene', () => {
       .toMatchObject({ kind: 'dialog', modal: true, owner: form.window.id });
     expect((await nodes(sheet)).map(({ role }) => role)).toEqual(['dialog', 'button']);
     expect((await nodes(form.window)).map(({ name }) => name)).not.toContain('Replace');
-    expect((await desktop.traits(await listed(sheet))).posted).toEqual([]);
+  });
+
+  test("a Save panel takes no posted input, and its service's window is not listed", async () => {
+    const { mac, desktop, listed } = await startMac();
+    const form = openForm(mac);
+    const other = form.app.open('Other', frame);
+    const attributes = { AXRole: 'AXSheet', AXIdentifier: 'save-panel' };
+    const sheet = form.app.open('', rect(150, 110, 300, 200), attributes, form.window.element);
+    const service = mac.addApp('Open and Save Panel Service');
+    Object.assign(service, { id: 'com.apple.appkit.xpc.openAndSavePanelService', accessory: true });
+    service.open('Save', sheet.frame);
+
+    const takesKeys = async (window: Window) =>
+      (await desktop.traits(await listed(window))).posted.includes('keys');
+    await expect
+      .poll(() => Promise.all([sheet, form.window, other].map(takesKeys)))
+      .toEqual([false, false, true]);
+    expect((await desktop.scene()).apps.map(({ name }) => name)).toEqual(['Mail', 'Forms']);
+    sheet.close();
+    await expect.poll(() => takesKeys(form.window)).toBe(true);
   });
 
   test('says why a window on another Space has no tree', async () => {
@@ -166,16 +185,21 @@ describe('apps', () => {
     }
   });
 
-  test('a program outside any bundle is started as our child', async () => {
-    const { desktop } = await startMac();
-    const { pid } = await desktop.launch({
-      app: '/bin/sleep',
-      args: ['30'],
-      documents: [],
-      newInstance: false,
-    });
+  test("a program outside any bundle starts without Offhand's grants, or not at all", async () => {
+    const sleep = { app: '/bin/sleep', args: ['30'], documents: [], newInstance: false };
+    const { mac, desktop } = await startMac();
+    const { pid } = await desktop.launch(sleep);
     const ancestry = await desktop.ancestry(pid).finally(() => process.kill(pid));
-    expect(ancestry.slice(0, 2)).toEqual([process.pid, process.ppid]);
+    expect([mac.disclaimed, ancestry.slice(0, 2)]).toEqual([1, [mac.helpers[0], process.pid]]);
+    // It heeds the signal, which the helper ignores, and leaves no zombie.
+    await expect.poll(() => desktop.ancestry(pid)).toEqual([]);
+
+    const future = await startMac();
+    future.mac.missingSymbols = ['responsibility_spawnattrs_setdisclaim'];
+    await expect(future.desktop.launch(sleep)).rejects.toMatchObject({
+      code: 'unsupported',
+      maybeSent: false,
+    });
   });
 });
 

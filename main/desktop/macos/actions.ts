@@ -1,13 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../../base/failure.ts';
+import { Failure, isFailure } from '../../base/failure.ts';
 import type { Window } from '../scene.ts';
 import type { ElementAction } from '../tree.ts';
 import type { Helper } from './helper.ts';
 import type { NewValue, Target, WalkedNode } from './protocol.ts';
 import { actionsOf, roleOf } from './roles.ts';
+import type { Scenes } from './scenes.ts';
 import { targetOf, type Trees } from './trees.ts';
 
 const lookForDialogMs = 100;
+/** AppKit can answer these with an error after carrying them out, so only the window can tell. */
+const misreported = /^AX(Open|Scroll\w+ByPage)$/;
+
+interface Parts {
+  helper: Helper;
+  trees: Trees;
+  scenes: Scenes;
+}
 
 type Write = Exclude<ElementAction, { type: 'invoke' | 'scroll_into_view' }>;
 
@@ -56,16 +65,36 @@ function nativeAction({ element, actions }: WalkedNode, name: string): string {
   return native;
 }
 
+/** The menu bar serves the window that has the keyboard, which in the front app is the person's. */
+async function checkMenuReach({ trees, scenes }: Parts, window: Window, handle: string): Promise<void> {
+  const { windows, activeWindow } = await scenes.current();
+  const active = windows.find(({ id }) => id === activeWindow);
+  if (active?.pid !== window.pid || [active.id, active.owner].includes(window.id)) return;
+  if ((await trees.lineage(window, handle)).at(-1)?.role !== 'menubar') return;
+  throw new Failure(
+    'background_unavailable',
+    "The person is working in another window of this app, and its menus would act on that one. Use this window's own controls, or wait until they switch apps.",
+  );
+}
+
+async function invoke(helper: Helper, target: Target, action: string): Promise<void> {
+  await act(helper, target, action).catch((error: unknown) => {
+    if (!(isFailure(error, 'unsupported') && error.maybeSent && misreported.test(action))) throw error;
+  });
+}
+
 export async function perform(
-  { helper, trees }: { helper: Helper; trees: Trees },
+  parts: Parts,
   window: Window,
   handle: string,
   action: ElementAction,
 ): Promise<void> {
+  const { helper, trees } = parts;
   const target = targetOf(window, handle);
   // Also finds a frozen app while it is still certain that nothing was sent.
   const node = await trees.node(target);
-  if (action.type === 'invoke') return act(helper, target, nativeAction(node, action.action));
+  if (roleOf(node.element) === 'menuitem') await checkMenuReach(parts, window, handle);
+  if (action.type === 'invoke') return invoke(helper, target, nativeAction(node, action.action));
   if (action.type === 'scroll_into_view') return act(helper, target, 'AXScrollToVisible');
   if (action.type === 'select' && ['tab', 'radio', 'menuitem'].includes(roleOf(node.element))) {
     return act(helper, target, nativeAction(node, 'press'));

@@ -1,11 +1,9 @@
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { Failure, messageOf } from '../../base/failure.ts';
 import type { InstalledApp, Launch } from '../scene.ts';
 import type { Helper } from './helper.ts';
 import type { Bundle } from './protocol.ts';
@@ -44,30 +42,12 @@ export async function handlerFor(helper: Helper, document: string): Promise<Inst
   return (await helper.call('handler', { url: toUrl(document) })).map(toInstalledApp)[0];
 }
 
-/** A program outside any bundle, which Launch Services would open in Terminal. */
-async function startProgram({ app, args, documents }: Launch, env: NodeJS.ProcessEnv): Promise<number> {
-  const child = spawn(app, [...args, ...documents], {
-    env,
-    cwd: os.homedir(),
-    detached: true,
-    stdio: 'ignore',
-  });
-  child.unref();
-  if (child.pid !== undefined) return child.pid;
-  const [error] = await once(child, 'error');
-  throw new Failure('app_not_found', `${app} could not be started: ${messageOf(error)}. Check the path.`);
-}
-
-export async function launch(
-  helper: Helper,
-  env: NodeJS.ProcessEnv,
-  request: Launch,
-): Promise<{ pid: number }> {
+export async function launch(helper: Helper, request: Launch): Promise<{ pid: number }> {
   const app = path.isAbsolute(request.app)
     ? /^.*\.app(?=\/?$|\/Contents\/MacOS\/)/.exec(request.app)?.[0]
     : request.app;
-  if (!app) return { pid: await startProgram(request, env) };
   const { args, newInstance, documents } = request;
+  if (!app) return { pid: await helper.call('start', { path: request.app, args: [...args, ...documents] }) };
   return { pid: await helper.call('launch', { app, args, newInstance, urls: documents.map(toUrl) }) };
 }
 

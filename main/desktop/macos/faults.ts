@@ -71,6 +71,8 @@ function accessibilityFailure(code: number | undefined, method: Method): Failure
 function notFound({ detail }: Fault, method: Method): Failure {
   if (method === 'launch')
     return new Failure('app_not_found', 'No such app is installed. Search with list_apps.');
+  if (method === 'start')
+    return new Failure('app_not_found', `The program could not be started: ${detail}. Check the path.`);
   if (method === 'set')
     return new Failure('unsupported', `The element does not let its ${detail} be changed.`);
   const { code, message } = windowGone();
@@ -81,7 +83,8 @@ export function failureOf(fault: Fault, method: Method): Failure {
   const sent = { maybeSent: actingMethods.has(method) };
   if (fault.kind === 'accessibility') return accessibilityFailure(fault.code, method);
   if (fault.kind === 'notFound') return notFound(fault, method);
-  if (fault.kind === 'missingSymbol') return new Failure('unsupported', missingSymbol(fault.detail), sent);
+  if (fault.kind === 'missingSymbol')
+    return new Failure('unsupported', missingSymbol(fault.detail), method === 'start' ? {} : sent);
   if (method === 'capture')
     return new Failure('capture_failed', `macOS could not capture it: ${fault.detail}`);
   if (method === 'launch')

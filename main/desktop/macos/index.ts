@@ -54,13 +54,13 @@ export async function openMacDesktop({
     scene: () => scenes.current(),
     pointer: () => helper.call('pointer', undefined),
     async traits(window) {
-      const traits = families[await scenes.familyOf(window)];
+      const traits = families[scenes.facesFilePanel(window) ? 'filePanel' : await scenes.familyOf(window)];
       return missingForPosting(await helper.status()) ? { ...traits, posted: [], skyClick: false } : traits;
     },
 
     installedApps: () => installedApps(helper, env),
     handlerFor: (document) => handlerFor(helper, document),
-    launch: (request) => launch(helper, env, request),
+    launch: (request) => launch(helper, request),
     ancestry,
     arrange: (window, change) => arrange({ helper, scenes, pages }, window, change),
 
@@ -68,7 +68,7 @@ export async function openMacDesktop({
     lineage: (window, handle) => trees.lineage(window, handle),
     hitTest: (window, point) => trees.hitTest(window, point),
     readText: (window, handle) => trees.readText(window, handle),
-    perform: (window, handle, action) => perform({ helper, trees }, window, handle, action),
+    perform: (window, handle, action) => perform({ helper, trees, scenes }, window, handle, action),
 
     sendInput: (window, route, events) => input.send(window, route, events),
 

@@ -12,6 +12,7 @@ export interface Params {
   bundles: { paths: string[] };
   handler: { url: string };
   launch: { app: string; args: string[]; urls: string[]; newInstance: boolean };
+  start: { path: string; args: string[] };
   windows: { pid: number; names: string[]; expected: number[] };
   tree: WalkRequest;
   lineage: WalkRequest;
@@ -44,6 +45,7 @@ const schemas = {
   bundles: z.array(Bundle),
   handler: z.array(Bundle),
   launch: z.number(),
+  start: z.number(),
   windows: z.array(z.object({ id: z.number(), owner: z.number().optional(), element: Snapshot })),
   tree: Walk,
   lineage: Walk,
@@ -65,10 +67,18 @@ export type Results = { [M in Method]: z.infer<(typeof schemas)[M]> };
 export const results: { [M in Method]: z.ZodType<Results[M]> } = schemas;
 
 /** A call of these that gets no answer may still have taken effect. */
-export const actingMethods: ReadonlySet<Method> = new Set(['launch', 'set', 'act', 'post', 'writeClipboard']);
+export const actingMethods: ReadonlySet<Method> = new Set([
+  'launch',
+  'start',
+  'set',
+  'act',
+  'post',
+  'writeClipboard',
+]);
 
 const slowMethods: Partial<Record<Method, number>> = {
   launch: 30_000,
+  start: 30_000,
   recognize: 30_000,
   bundles: 30_000,
   post: 30_000,

@@ -141,6 +141,8 @@ export function toNodes({ nodes, labels }: Walk): RawNode[] {
       roleInPlace(element, above),
       elements.get(element.links.AXTitleUIElement ?? -1),
     );
+    // Safari's page lies in a scroll area, while Chromium's may do its own scrolling.
+    if (node.role === 'document' && above[0]?.texts.AXRole !== 'AXScrollArea') node.states.push('scrollable');
     // A closed menu has no size.
     const isClosed = node.role === 'menu' && !(element.frame?.width && element.frame.height);
     if (isClosed || parent?.node.states.includes('hidden')) {

@@ -69,9 +69,19 @@ export class Scenes {
     return (await this.current()).windows.some(({ id }) => id === window.id);
   }
 
-  async familyOf({ id, pid }: Window): Promise<Family> {
-    const identifier = this.facts.of(pid)?.windows.get(id)?.element.texts.AXIdentifier ?? '';
-    if (/^(open|save)-panel$/.test(identifier)) return 'filePanel';
+  /** Whether input for the window ends up at an Open or Save panel: it is one, or one is attached or modal. */
+  facesFilePanel({ id, pid, owner }: Window): boolean {
+    return [...(this.facts.of(pid)?.windows.values() ?? [])].some((panel) => {
+      const { texts, numbers } = panel.element;
+      if (panel.remembered || !/^(open|save)-panel$/.test(texts.AXIdentifier ?? '')) return false;
+      if (panel.id === id || panel.id === owner) return true;
+      return panel.owner === undefined
+        ? texts.AXRole === 'AXSheet' || numbers.AXModal === 1
+        : panel.owner === id;
+    });
+  }
+
+  async familyOf({ pid }: Window): Promise<Family> {
     const app = this.#apps.find((running) => running.pid === pid);
     if (!app) throw windowGone();
     const family = this.#families.get(pid) ?? familyOf(app, this.#helper);

@@ -46,8 +46,9 @@ function walkRequest(target: Target, more: Partial<WalkRequest>): WalkRequest {
   };
 }
 
+/** Chromium lists an empty page until its renderer has answered. */
 function hasPage({ nodes }: Walk): boolean {
-  return nodes.some(({ element }) => element.texts.AXRole === 'AXWebArea');
+  return nodes.some(({ parent }) => nodes[parent ?? -1]?.element.texts.AXRole === 'AXWebArea');
 }
 
 function whyNoTree(window: Window, { scope }: TreeRequest): string | undefined {

@@ -7,8 +7,9 @@ import type { AppFacts, Fact } from './window-facts.ts';
 /** Window levels, as Core Graphics numbers them. */
 export const layers = { dock: 20, menuBar: 24, statusItem: 25, popupMenu: 101, screenSaver: 1000 };
 const tooltipLayers = [103, 200];
-/** Their windows are transparent sheets over a whole display. */
-const systemChrome = /^com\.apple\.(dock|WindowManager|notificationcenterui|screencaptureui)$/;
+/** Their windows are transparent sheets over a whole display, or fill in a part of another app's window. */
+const systemChrome =
+  /^com\.apple\.(dock|WindowManager|notificationcenterui|screencaptureui|(appkit|TextInputUI)\.xpc\..+)$/;
 
 function isScaffolding({ layer, alpha, frame, pid }: ServerWindow): boolean {
   return (
@@ -17,7 +18,7 @@ function isScaffolding({ layer, alpha, frame, pid }: ServerWindow): boolean {
     layer < 0 ||
     [layers.dock, layers.menuBar, ...tooltipLayers].includes(layer) ||
     (layer === layers.statusItem && frame.height < 50) ||
-    // Offhand's cursor. Its approval prompt floats as high, but is wider and must be known to be there.
+    // Offhand's cursor. Its approval prompt is wider, and must be known to be there.
     (layer >= layers.screenSaver && pid === process.pid && frame.width < 300)
   );
 }

@@ -1,5 +1,6 @@
 // Apple documents none of these. Their C types were checked against SkyLightSPI.swift of
-// hyprcat/open-codex-computer-use. Taking strings, this dlopen and dlsym win over the C library's.
+// hyprcat/open-codex-computer-use, and that of the disclaimer against published Swift, Rust and C callers.
+// Taking strings, this dlopen and dlsym win over the C library's.
 import CoreGraphics
 
 private typealias Pointer = UnsafeMutableRawPointer
@@ -67,6 +68,10 @@ private let spacesOfWindows: @convention(c) (UInt32, Int32, Pointer) -> Pointer?
 private let displaySpaces: @convention(c) (UInt32) -> Pointer? = { _ in
   retained(Desktop.call("displaySpaces").list.compactMap { $0.raw })
 }
+private let disclaim: @convention(c) (Pointer, Int32) -> Int32 = { _, on in
+  Desktop.call("disclaim", ["on": on == 1])
+  return 0
+}
 
 private let symbols: [String: Pointer] = [
   "SLEventPostToPid": unsafeBitCast(postToPid, to: Pointer.self),
@@ -81,4 +86,5 @@ private let symbols: [String: Pointer] = [
   "SLSPackagesEnableWindowOcclusionNotifications": unsafeBitCast(occlusion, to: Pointer.self),
   "SLSCopySpacesForWindows": unsafeBitCast(spacesOfWindows, to: Pointer.self),
   "SLSCopyManagedDisplaySpaces": unsafeBitCast(displaySpaces, to: Pointer.self),
+  "responsibility_spawnattrs_setdisclaim": unsafeBitCast(disclaim, to: Pointer.self),
 ]

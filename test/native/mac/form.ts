@@ -1,3 +1,4 @@
+import type { Rect } from '../../../main/base/geometry.ts';
 import { Element, button, label, menu, menuItem, rect, table, textField } from './element.ts';
 import type { Mac } from './mac.ts';
 
@@ -74,5 +75,26 @@ export function openBrowser(mac: Mac, kind: 'Chrome' | 'Electron') {
     if (isOn && !page.parent) window.element.add(page);
     return 'AXApplication';
   };
-  return { app, window, state, search };
+  return { app, window, state, search, page };
+}
+
+/** A list within a Chromium page: a plain group that squeezes its 20-point lines, and centres one on request. */
+export function pageList(name: string, count: number, frame: Rect) {
+  const list = Object.assign(new Element('AXGroup', {}, frame), { offset: 0 });
+  const scrollTo = (offset: number) => {
+    list.offset = Math.max(0, Math.min(offset, 20 * count - frame.height));
+    for (const [index, line] of list.children.entries()) {
+      const top = 20 * index - list.offset;
+      const y = Math.max(0, Math.min(top, frame.height - 1));
+      const height = Math.max(1, Math.min(top + 20, frame.height) - y);
+      line.frame = rect(frame.x, frame.y + y, 60, height);
+    }
+    list.app?.notify('AXLayoutChanged', list);
+  };
+  for (let index = 0; index < count; index++) {
+    const line = label(`${name} ${index + 1}`, frame);
+    list.add(line.on('AXScrollToVisible', () => scrollTo(20 * index + 10 - frame.height / 2)));
+  }
+  scrollTo(0);
+  return list;
 }

@@ -67,6 +67,8 @@ export class Mac {
   readonly callers = new Map<number, Caller>();
   readonly elements = new Map<string, Element>();
   isTapOn = false;
+  /** How many programs were started without their parent's grants. */
+  disclaimed = 0;
 
   readonly #server = net.createServer((socket) => this.#serve(socket));
   readonly #sockets = new Map<net.Socket, { caller: number; topic?: string }>();
@@ -212,6 +214,7 @@ export class Mac {
     backingStore: ({ window }) => backingStore(this, window),
     recognize: (image) => this.onRecognize(image),
 
+    disclaim: ({ on }) => void (this.disclaimed += Number(on)),
     appWithId: ({ id }) => this.installed.get(id),
     appToOpen: ({ url }) =>
       this.installed.get(url.startsWith('file:') ? url.split('.').at(-1) : new URL(url).protocol),

@@ -70,8 +70,8 @@ final class TreeWalk {
         outcome.truncated = true
         continue
       }
-      let children = try visit.parent == nil ? expand(visit) : unlessGone { try expand(visit) }
-      for child in children ?? [] where seen.insert(child.element).inserted { queue.append(child) }
+      let children = try visit.parent == nil ? expand(visit) : expandIfReachable(visit)
+      for child in children where seen.insert(child.element).inserted { queue.append(child) }
     }
     return try withLabels()
   }
@@ -94,6 +94,21 @@ final class TreeWalk {
       clip = Viewport.inside(attributes, clip)
     }
     return try withLabels()
+  }
+
+  /// A page or a file panel lives in another process. If that has ended, the answer is the same as from a
+  /// frozen app, but comes at once, and the rest of the window can still be read.
+  private func expandIfReachable(_ visit: Visit) throws -> [Visit] {
+    let prompt = DispatchTime.now() + 1
+    do {
+      return try unlessGone { try expand(visit) } ?? []
+    } catch let fault as Fault {
+      guard fault.code == Int(AXError.cannotComplete.rawValue), DispatchTime.now() < prompt else {
+        throw fault
+      }
+      outcome.truncated = true
+      return []
+    }
   }
 
   private func expand(_ visit: Visit) throws -> [Visit] {

@@ -32,7 +32,7 @@ struct Scene: Encodable {
   static func current() -> Scene {
     let stack = Stack.current()
     StackWatch.extend(from: stack)
-    let (apps, displays) = DispatchQueue.main.sync { (runningApps(), onlineDisplays()) }
+    let (apps, displays) = DispatchQueue.main.sync { autoreleasepool { (runningApps(), onlineDisplays()) } }
     Observers.keep(only: Set(apps.map { $0.pid }))
 
     let regular = Set(apps.filter { $0.regular }.map { $0.pid })

@@ -22,6 +22,7 @@ enum SkyLight {
     case occlusion = "SLSPackagesEnableWindowOcclusionNotifications"
     case spacesOfWindows = "SLSCopySpacesForWindows"
     case displaySpaces = "SLSCopyManagedDisplaySpaces"
+    case disclaim = "responsibility_spawnattrs_setdisclaim"
   }
 
   private typealias Pointer = UnsafeMutableRawPointer
@@ -30,6 +31,7 @@ enum SkyLight {
     let libraries = [
       "/System/Library/PrivateFrameworks/SkyLight.framework/SkyLight",
       "/System/Library/Frameworks/ApplicationServices.framework/ApplicationServices",
+      "/usr/lib/libSystem.B.dylib",
     ].compactMap { (path: String) -> Pointer? in dlopen(path, RTLD_LAZY | RTLD_GLOBAL) }
     var found = [Symbol: Pointer]()
     for symbol in Symbol.allCases {
@@ -116,6 +118,12 @@ enum SkyLight {
       let space = (display as? [String: Any])?["Current Space"] as? [String: Any]
       return (space?["id64"] as? NSNumber)?.intValue
     }
+  }
+
+  /// Marks a `posix_spawnattr_t` so that the new process holds permissions of its own.
+  static func disclaim(_ attributes: UnsafeMutableRawPointer) throws {
+    typealias Call = @convention(c) (Pointer, Int32) -> Int32
+    try check(find(.disclaim, Call.self)(attributes, 1), .disclaim)
   }
 
   private static func connection() throws -> UInt32 {

@@ -43,6 +43,7 @@ enum Router {
     case "bundles": return try reply(Apps.describe(params()))
     case "handler": return try reply(Apps.handler(params()))
     case "launch": return try reply(Apps.launch(params()))
+    case "start": return try reply(Programs.start(params()))
     case "windows": return try reply(AppWindows.list(params()))
     case "tree": return try reply(TreeWalk(params()).descend())
     case "lineage": return try reply(TreeWalk(params()).ascend())
