@@ -74,7 +74,7 @@ export const subjects: Subject[] = [
     name: 'gtk3-widget-factory',
     isTuned: true,
     launch: (desktop) => desktop.launch('gtk3-widget-factory'),
-    shows: ['Lorem ipsum', 'Andrea', 'Cimitan'],
+    shows: ['Lorem ipsum', 'Andrea', 'Redenbacher'],
     click: checkbox,
   },
   {
