@@ -37,7 +37,7 @@ export async function appState(call: Call, request: StateRequest): Promise<Reply
   const text =
     request.changes && whole && baselineOf(session, place)
       ? changesText(call, state)
-      : listing(session, state, { ...request, detailed: subtree !== undefined });
+      : await listing(session, state, { ...request, detailed: subtree !== undefined });
   if (whole) setBaseline(session, snapshot);
   return withPicture(observed(text, { state_id: state.id }), picture);
 }
@@ -51,7 +51,7 @@ async function storedState(call: Call, state: StoredState, request: StateRequest
   const { desk, app, window } = state.snapshot;
   Object.assign(call.trace, { app: app.name, windowId: window.id });
   await requireApp(call, desk, app);
-  return observed(listing(call.session, state, request), { state_id: state.id });
+  return observed(await listing(call.session, state, request), { state_id: state.id });
 }
 
 /** One element and everything below it, in view or not. */

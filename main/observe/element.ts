@@ -12,6 +12,7 @@ import type { Spot } from './points.ts';
 import { indexFor, titleOf } from './render.ts';
 import { contentRoles, identityOf, is, menuItemRoles } from './roles.ts';
 import { flatten, isIncomplete, readSnapshot, readTree, recentSnapshot } from './snapshot.ts';
+import { trackerOf } from './tracker.ts';
 
 /** An element as it is now. */
 export interface Element {
@@ -83,11 +84,12 @@ export async function elementByLocator(call: Call, place: Place, source: string)
     parts.filter(
       ({ window }) => !blockerOf(place, place.scene.windows.find(({ id }) => id === window.id) ?? window),
     );
-  let snapshot = await recentSnapshot(place, freshMs);
   // Only a window with nothing out of view can prove from what is in view that there is one match.
-  if (hasMoreOutOfView(snapshot) || matchesIn(snapshot, locator, reachable(snapshot)).length === 0) {
-    snapshot = await readSnapshot(place, 'all');
-  }
+  const last = trackerOf(place).lastRead?.snapshot;
+  const inView = last && hasMoreOutOfView(last) ? undefined : await recentSnapshot(place, freshMs);
+  const isEnough =
+    inView && !hasMoreOutOfView(inView) && matchesIn(inView, locator, reachable(inView)).length > 0;
+  const snapshot = isEnough ? inView : await readSnapshot(place, 'all');
   const matches = matchesIn(snapshot, locator, reachable(snapshot));
   const [match] = matches;
   if (!match) {

@@ -4,6 +4,7 @@ import type { Session } from '../session/session.ts';
 import type { StoredState } from '../session/states.ts';
 import { outlineOf } from './outline.ts';
 import { windowHeading } from './place.ts';
+import { pruneAhead } from './prune.ts';
 import { describe, fitLines, indexFor, rowsOf, type Style } from './render.ts';
 import { unlistedMenuNote } from './snapshot.ts';
 import { search } from './search.ts';
@@ -25,10 +26,16 @@ export function stateHeading({ id, snapshot }: StoredState): string {
 }
 
 /** A state as text: a heading, one line per item, and notes on whatever is left out. */
-export function listing(session: Session, state: StoredState, options: ListingOptions = {}): string {
+export async function listing(
+  session: Session,
+  state: StoredState,
+  options: ListingOptions = {},
+): Promise<string> {
   const { snapshot } = state;
   const { query = state.query, offset = 0, maxDepth = Infinity } = options;
-  const outline = outlineOf(query === undefined ? snapshot : search(snapshot, query));
+  const listed = query === undefined ? snapshot : search(snapshot, query);
+  for (const { root, window } of listed.parts) if (root) await pruneAhead(root, window.id);
+  const outline = outlineOf(listed);
   const allRows = rowsOf(outline.items);
   const rows = allRows.filter(({ depth }) => depth < maxDepth);
   const maxLines = options.maxLines ?? defaultLines[query === undefined ? 'window' : 'query'];

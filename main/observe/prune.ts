@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RawNode, State } from '../desktop/tree.ts';
 import { dateParts, dateValue } from './date-parts.ts';
 import { inReadingOrder } from './reading-order.ts';
@@ -35,6 +36,21 @@ const textRoles = new Set(['text', 'paragraph']);
 const telling: State[] = ['checked', 'selected', 'expanded', 'collapsed'];
 const sheetAddress = /^[A-Z]{1,3}\d+$/;
 
+/** How many siblings are pruned in one turn of the event loop. */
+const slice = 200;
+const prunedAhead = new WeakMap<RawNode, Item>();
+
+/** Does most of the next `pruneTree` of a very long page, in slices, so that a stop never waits for it. */
+export async function pruneAhead(node: RawNode, windowId: number, inDocument = false): Promise<void> {
+  const isWeb = inDocument || node.role === 'document';
+  const isLong = isWeb && node.children.length > slice;
+  for (const [position, child] of node.children.entries()) {
+    if (isLong && position % slice === 0) await nextTurn();
+    if (isLong) prunedAhead.set(child, pruneTree(child, windowId, new Set(), true));
+    else if (child.children.length > 0) await pruneAhead(child, windowId, isWeb);
+  }
+}
+
 /** Drops wrappers, repeats and empty nodes below `node`, which itself always stays. */
 export function pruneTree(node: RawNode, windowId: number, seen: Set<string>, inDocument = false): Item {
   const item: Item = {
@@ -55,7 +71,8 @@ export function pruneTree(node: RawNode, windowId: number, seen: Set<string>, in
   for (const child of isWeb ? node.children : inReadingOrder(node.children)) {
     if (seen.has(child.handle) || decorations.has(child.role)) continue;
     seen.add(child.handle);
-    const pruned = pruneTree(child, windowId, seen, isWeb);
+    const pruned = prunedAhead.get(child) ?? pruneTree(child, windowId, seen, isWeb);
+    prunedAhead.delete(child);
     if (!isWrapper(pruned) && (isWeb || !isLayoutPart(pruned)) && !isBlankCell(pruned))
       item.children.push(pruned);
     else {
@@ -63,11 +80,14 @@ export function pruneTree(node: RawNode, windowId: number, seen: Set<string>, in
       for (const lifted of pruned.children) item.children.push(lifted);
     }
   }
-  for (const pass of [joinRuns, gatherRows, foldRow, dropRepeats, takeName]) pass(item);
+  if (item.children.length > 0) for (const pass of [joinRuns, gatherRows, foldRow, dropRepeats]) pass(item);
+  takeName(item);
   return item;
 }
 
 function isWrapper(item: Item): boolean {
+  if (item.role === 'toolbar' && item.children.length === 1 && item.children[0]?.name === item.name)
+    return true;
   if (!wrappers.has(item.role) || item.name || item.value || item.node.rows) return false;
   if (isTextField(item.node) && !item.node.cell) return false;
   if (telling.some((state) => is(item, state))) return false;

@@ -5,7 +5,7 @@ import type { Window } from '../desktop/scene.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import type { Snapshot } from '../session/states.ts';
 import type { Place } from './place.ts';
-import { pruneTree, type Item } from './prune.ts';
+import { pruneAhead, pruneTree, type Item } from './prune.ts';
 import { is, isTextField } from './roles.ts';
 import { flatten, readSnapshot } from './snapshot.ts';
 
@@ -17,6 +17,7 @@ export interface TextLine {
 
 /** The text below `root` in reading order: a line for each paragraph, row or control. Values come whole. */
 export async function linesOf(place: Place, window: Window, root: RawNode): Promise<TextLine[]> {
+  await pruneAhead(root, window.id);
   const top = pruneTree(root, window.id, new Set());
   const links = new Set(flatten([top]).flatMap(({ role, children }) => (role === 'text' ? children : [])));
   const items = flatten(top.children.length > 0 ? top.children : [top]).filter(

@@ -12,41 +12,40 @@ import { textPage } from '../../main/observe/text.ts';
 import { Session } from '../../main/session/session.ts';
 import { forest, hostileText, node, snapshotOf } from './trees.ts';
 
-function read(nodes: RawNode[], options?: ListingOptions, session = new Session('test')) {
-  return listing(session, session.states.add(snapshotOf(...nodes), options?.query), options)
-    .split('\n')
-    .slice(1);
+async function read(nodes: RawNode[], options?: ListingOptions, session = new Session('test')) {
+  const state = session.states.add(snapshotOf(...nodes), options?.query);
+  return (await listing(session, state, options)).split('\n').slice(1);
 }
 
 const at = (x: number, y: number) => ({ frame: { x, y, width: 10, height: 10 } });
 
 describe('a window as text', () => {
-  test('drops wrappers, repeats and empty nodes', () => {
+  test('drops wrappers, repeats and empty nodes', async () => {
     const save = node('button', '', {}, node('img'), node('text', 'Save'));
     const field = [node('text', 'Name:'), node('textbox', 'Name', { value: 'Sam' })];
     expect(
-      read([
+      await read([
         node('generic', '', {}, save, node('separator'), node('text', ' ')),
         node('group', '', {}, ...field),
       ]),
     ).toEqual(['[1] button "Save"', '[2] textbox "Name" value="Sam"']);
   });
 
-  test('puts native widgets in reading order', () => {
+  test('puts native widgets in reading order', async () => {
     const keys = [
       node('button', '2', at(20, 21)),
       node('button', '7', at(0, 0)),
       node('button', '1', at(0, 22)),
     ];
-    expect(read(keys)).toEqual(['[1] button "7"', '[2] button "1"', '[3] button "2"']);
+    expect(await read(keys)).toEqual(['[1] button "7"', '[2] button "1"', '[3] button "2"']);
   });
 
-  test('reads a row as one line, and counts the rows that are out of view', () => {
+  test('reads a row as one line, and counts the rows that are out of view', async () => {
     const cells = ['Pear', '3', 'Plum', '5'].map((name, n) =>
       node('cell', name, { cell: { row: n >> 1, column: n % 2 } }),
     );
     expect(
-      read([
+      await read([
         node('table', '', { rows: { first: 1, last: 2, total: 667 } }, ...cells),
         node('generic', '', { omitted: 4 }),
       ]),
@@ -58,9 +57,9 @@ describe('a window as text', () => {
     ]);
   });
 
-  test("never shows a password field's value, or what is inside it", () => {
+  test("never shows a password field's value, or what is inside it", async () => {
     const field = node('textbox', 'PIN', { states: ['password'], value: '1234' }, node('text', '1234'));
-    expect(read([field])).toEqual(['[1] textbox "PIN" password']);
+    expect(await read([field])).toEqual(['[1] textbox "PIN" password']);
   });
 
   test('keeps every control exactly once', async () => {
@@ -76,8 +75,8 @@ describe('a window as text', () => {
 
   test('lets no screen text start a line, and gives each line its own index', async () => {
     await fc.assert(
-      fc.property(forest, (nodes) => {
-        const lines = read(nodes).flatMap((line) => line.split(/[\r\u2028\u2029\u0085]/));
+      fc.asyncProperty(forest, async (nodes) => {
+        const lines = (await read(nodes)).flatMap((line) => line.split(/[\r\u2028\u2029\u0085]/));
         expect(lines.map((line) => Number(/^ *\[(\d+)\] [a-z]+/.exec(line)?.[1]))).toEqual(
           lines.map((_, n) => n + 1),
         );
@@ -86,14 +85,30 @@ describe('a window as text', () => {
     );
   });
 
-  test('pages a huge window within the limit, losing no line', () => {
+  test('gives a button that is alone in a toolbar of its name one line', async () => {
+    expect(await read([node('toolbar', 'Styles', {}, node('button', 'Styles'))])).toEqual([
+      '[1] button "Styles"',
+    ]);
+  });
+
+  test('lets other work run while it reads a very long page', async () => {
+    const row = (n: number) => node('row', '', {}, node('cell', `${n}`), node('cell', 'paid'));
+    const rows = Array.from({ length: 1_000 }, (_, n) => row(n));
+    let hasRun = false;
+    setImmediate(() => (hasRun = true));
+    const lines = await read([node('document', 'Long', {}, node('table', '', {}, ...rows))]);
+    expect(hasRun).toBe(true);
+    expect(lines.slice(2)).toEqual(rows.map((_, n) => `  [${n + 3}] row "${n} | paid"`));
+  });
+
+  test('pages a huge window within the limit, losing no line', async () => {
     const session = new Session('test');
     const state = session.states.add(
       snapshotOf(...Array.from({ length: 900 }, (_, n) => node('button', `${n} ${'x'.repeat(200)}`))),
     );
     const names: number[] = [];
     for (let offset: number | undefined = 0; offset !== undefined;) {
-      const text = listing(session, state, { offset });
+      const text = await listing(session, state, { offset });
       expect(text.length).toBeLessThan(limits.resultCharacters);
       names.push(...[...text.matchAll(/button "(\d+)/g)].map((match) => Number(match[1])));
       offset = Number(/offset (\d+)\.$/.exec(text)?.[1]) || undefined;
@@ -137,10 +152,10 @@ describe('changes', () => {
     );
   });
 
-  test('keep the indices, and name a removed dialog without its content', () => {
+  test('keep the indices, and name a removed dialog without its content', async () => {
     const session = new Session('test');
     const [box, dialog] = [node('checkbox', 'Wrap'), node('alertdialog', 'Sure?', {}, node('button', 'Yes'))];
-    read([box, dialog], {}, session);
+    await read([box, dialog], {}, session);
     setBaseline(session, snapshotOf(box, dialog));
 
     expect(changeList(session, snapshotOf({ ...box, states: ['checked'] }, node('status', 'Saved')))).toEqual(

@@ -18,7 +18,7 @@ function scrolls(element: Element, kind: Kind, flags: Flags, role: string): bool
   return family === 'qt' && (collections.has(role) || (role === 'textbox' && flags.has('multiline')));
 }
 
-function statesOf(element: Element, kind: Kind, flags: Flags, { role, presence }: Position): State[] {
+export function statesOf(element: Element, kind: Kind, flags: Flags, { role, presence }: Position): State[] {
   const states = new Set<State>(sameStates.filter((state) => flags.has(state)));
   const add = (state: State, holds: boolean): unknown => holds && states.add(state);
   const isOn = flags.has('checked') || flags.has('pressed');

@@ -41,7 +41,7 @@ function toRect([x, y, width, height]: [number, number, number, number]): Rect |
 export class Element {
   readonly app: Application;
   readonly path: string;
-  readonly #facts: Facts;
+  readonly facts: Facts;
   readonly #snapshot?: Map<string, Facts>;
   #kind?: Promise<Kind>;
   #flags?: Promise<Flags>;
@@ -53,20 +53,20 @@ export class Element {
     this.app = app;
     this.path = path;
     this.#snapshot = snapshot;
-    this.#facts = facts ?? snapshot?.get(path) ?? {};
+    this.facts = facts ?? snapshot?.get(path) ?? {};
   }
 
   get handle(): string {
-    return `${this.app.bus.id} ${this.app.name} ${this.#facts.identity ?? this.path}`;
+    return `${this.app.bus.id} ${this.app.name} ${this.facts.identity ?? this.path}`;
   }
 
   get isSheetCell(): boolean {
-    return this.#facts.identity !== undefined;
+    return this.facts.identity !== undefined;
   }
 
   /** A snapshot has told of it. */
   get isKnown(): boolean {
-    return this.#facts.flags !== undefined;
+    return this.facts.flags !== undefined;
   }
 
   get memory(): Memory {
@@ -96,7 +96,7 @@ export class Element {
 
   /** Cheaper than `about`. */
   async name(): Promise<string> {
-    return (this.#facts.about ?? (await this.#about))?.Name ?? this.ask(accessible.name);
+    return (this.facts.about ?? (await this.#about))?.Name ?? this.ask(accessible.name);
   }
 
   async attributes(): Promise<Record<string, string>> {
@@ -104,20 +104,19 @@ export class Element {
   }
 
   async can(ability: Ability): Promise<boolean> {
-    const known =
-      this.#facts.interfaces ?? (this.memory.interfaces ??= await this.ask(accessible.interfaces));
+    const known = this.facts.interfaces ?? (this.memory.interfaces ??= await this.ask(accessible.interfaces));
     return known.includes(interfacePrefix + ability);
   }
 
   /** In the toolkit's own coordinates. */
   extents(): Promise<Rect | undefined> {
-    const known = this.#facts.extents;
+    const known = this.facts.extents;
     const question = this.app.family === 'gtk4' ? component.extentsInWindow : component.extents;
     return (this.#extents ??= known ? Promise.resolve(known) : this.ask(question).then(toRect, unanswered));
   }
 
   async childCount(): Promise<number> {
-    return (this.#facts.about ?? (await this.#about))?.ChildCount ?? this.ask(accessible.childCount);
+    return (this.facts.about ?? (await this.#about))?.ChildCount ?? this.ask(accessible.childCount);
   }
 
   /** Never for a table that manages its own cells: a spreadsheet claims two billion. */
@@ -125,8 +124,15 @@ export class Element {
     return (this.#children ??= this.#readChildren());
   }
 
+  /** The children, if a snapshot has told of them all and they are this app's own. */
+  knownChildren(): Element[] | undefined {
+    const references = this.#knownReferences();
+    if (!references?.every(([name]) => name === this.app.name)) return undefined;
+    return references.map(([, path]) => new Element(this.app, path, this.#snapshot));
+  }
+
   async childAt(index: number): Promise<Element | undefined> {
-    return this.#adopt(this.#facts.children?.[index] ?? (await this.askIfAble(accessible.childAt(index))));
+    return this.#adopt(this.facts.children?.[index] ?? (await this.askIfAble(accessible.childAt(index))));
   }
 
   /** Missing for a top-level window. Rejects for an element that has been taken out of its window. */
@@ -157,7 +163,7 @@ export class Element {
   }
 
   async #readKind(): Promise<Kind> {
-    const known = this.#facts.kind ?? this.memory.kind;
+    const known = this.facts.kind ?? this.memory.kind;
     if (known) return known;
     const kind = kinds[await this.ask(accessible.kind)] ?? 'unknown';
     // A field turns into a password field and back, and a GTK menu item into a menu.
@@ -166,14 +172,14 @@ export class Element {
   }
 
   async #readFlags(): Promise<Flags> {
-    const words = this.#facts.flags ? undefined : await this.askIfAble(accessible.flags);
-    const flags = words ? new Flags(words) : this.#facts.flags;
+    const words = this.facts.flags ? undefined : await this.askIfAble(accessible.flags);
+    const flags = words ? new Flags(words) : this.facts.flags;
     if (!flags || flags.has('defunct')) throw staleElement();
     return flags;
   }
 
   async #readAbout(): Promise<About> {
-    if (this.#facts.about) return this.#facts.about;
+    if (this.facts.about) return this.facts.about;
     if (this.app.family !== 'qt') return this.ask(accessible.about);
     const [Name, Description, ChildCount] = await Promise.all([
       this.ask(accessible.name),
@@ -183,10 +189,13 @@ export class Element {
     return { Name, Description, ChildCount };
   }
 
+  #knownReferences(): Reference[] | undefined {
+    const known = this.facts.children?.filter(Boolean) ?? [];
+    return known.length === this.facts.about?.ChildCount ? known : undefined;
+  }
+
   async #readChildren(): Promise<Element[]> {
-    const known = this.#facts.children?.filter(Boolean);
-    const isComplete = known && known.length === this.#facts.about?.ChildCount;
-    const references = isComplete ? known : await this.ask(accessible.children);
+    const references = this.#knownReferences() ?? (await this.ask(accessible.children));
     const children = await Promise.all(references.map((reference) => this.#adopt(reference)));
     return children.filter((child) => child !== undefined);
   }

@@ -29,6 +29,14 @@ async function labelsWithin(element: Element, depth = 6): Promise<string> {
   return names.filter(Boolean).join(' ');
 }
 
+/** LibreOffice puts each button of its sidebar in a toolbar of its own, and names only the toolbar. */
+async function soleToolbarName(button: Element): Promise<string> {
+  const parent = await button.parent();
+  if ((await parent?.kind()) !== 'tool bar') return '';
+  const about = await parent?.about();
+  return about?.ChildCount === 1 ? tidy(about.Name) : '';
+}
+
 async function ownName(element: Element, role: string): Promise<string> {
   const name = await element.name();
   // Between the runs of a sentence in a page, the spaces are part of the text.
@@ -54,6 +62,7 @@ export async function nameOf(
   if (family === 'gtk4' && controls.has(role) && own.includes('_'))
     return (await labelOf(element)) || (await labelsWithin(element)) || own;
   if (own) return own;
+  if (role === 'button' && element.app.isOffice) return (await labelOf(element)) || soleToolbarName(element);
   if (role === 'cell' && family === 'gtk' && (await element.childCount()) > 0) return partsOf(element);
   const isNamedByContent =
     role === 'option' || (family === 'gtk4' && ['button', 'tab', 'menuitem', 'listitem'].includes(role));

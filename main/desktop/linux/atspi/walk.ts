@@ -4,6 +4,7 @@ import type { RawNode, Tree, TreeRequest } from '../../tree.ts';
 import { unanswered } from './dbus/call.ts';
 import { describe, describeUnseenCell } from './describe.ts';
 import type { Element } from './element.ts';
+import { describeFarText } from './far-text.ts';
 import { isGrid, listGrid } from './grid.ts';
 import { listAll, type Listing, listLong, type Member, range } from './listing.ts';
 import { type Position, positionOf, type Surroundings, within } from './position.ts';
@@ -123,6 +124,12 @@ class Walk {
     }
     const { inside, listing, depth } = branch;
     const { at } = this.#request;
+    const far = unseen && this.#readFarText(element, inside, depth + 1);
+    if (far) {
+      this.#spend();
+      branch.read.set(index, await far);
+      return;
+    }
     const position = await positionOf(element, inside);
     if (position.presence === 'hidden' && !unseen) branch.hidden++;
     if (position.presence !== 'shown' && !unseen) return;
@@ -131,6 +138,27 @@ class Walk {
     const node = await this.#read(element, position, inside, depth + 1);
     if (cell && (node.role === 'cell' || listing.rowLength !== 1)) node.cell = cell;
     branch.read.set(index, node);
+  }
+
+  /** Missing where the element is not such text. A promise only where it holds something that must be asked. */
+  #readFarText(
+    element: Element,
+    around: Surroundings,
+    depth: number,
+  ): RawNode | Promise<RawNode> | undefined {
+    const far = depth < deepest ? describeFarText(element, around) : undefined;
+    if (!far) return undefined;
+    const { node } = far;
+    const inside = within(element, node, { role: node.role, presence: 'offscreen' }, around);
+    const ask = async (child: Element): Promise<RawNode> =>
+      this.#read(child, await positionOf(child, inside), inside, depth + 1);
+    const affordable = far.children.filter(() => this.#spend());
+    if (affordable.length < far.children.length) node.omitted = far.children.length - affordable.length;
+    const reads = affordable.map((child) => this.#readFarText(child, inside, depth + 1) ?? ask(child));
+    const adopt = (children: (RawNode | undefined)[]): RawNode =>
+      Object.assign(node, { children: children.filter((child) => !!child) });
+    if (reads.every((read): read is RawNode => !(read instanceof Promise))) return adopt(reads);
+    return Promise.all(reads.map((read) => Promise.resolve(read).catch(unanswered))).then(adopt);
   }
 
   /** A grid can hold tens of thousands, so each is asked only what tells it from the others. */
