@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Failure } from '../base/failure.ts';
+import { limits } from '../base/limits.ts';
 import { quoteCut } from '../base/quote.ts';
 import { isRecord } from '../base/records.ts';
 import type { Call, Host, Reply } from '../session/call.ts';
@@ -29,6 +30,8 @@ interface Declaration<Shape extends z.ZodRawShape> extends Facts {
   run(call: Call, args: z.output<z.ZodObject<Shape>>): Promise<Reply> | Reply;
 }
 
+/** More than any tool has, so a call that is cut to this many is still refused. */
+const mostParameters = 100;
 const limitMark = 'is over the limit of';
 
 /** For `.max()`: passing it is `limit_exceeded` rather than `invalid_arguments`. */
@@ -69,8 +72,16 @@ export function requireTool(host: Host, tool: Tool | undefined, name: string): T
 function withoutFiller(args: unknown): unknown {
   if (!isRecord(args)) return args;
   return Object.fromEntries(
-    Object.entries(args).filter(([key, value]) => value !== null && key !== 'wait_for_previous'),
+    Object.entries(args)
+      .filter(([key, value]) => value !== null && key !== 'wait_for_previous')
+      .slice(0, mostParameters)
+      .map(([key, value]) => [key, shortened(value)]),
   );
+}
+
+/** A longer list is refused all the same, and checking millions of items would hold up every client. */
+function shortened(value: unknown): unknown {
+  return Array.isArray(value) ? value.slice(0, limits.timelineEvents + 1) : value;
 }
 
 function failureOf({ issues }: z.ZodError, tool: string, parameters: string[]): Failure {
