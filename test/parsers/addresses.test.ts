@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isFailure } from '../../main/base/failure.ts';
 import { isReadable, webAddress } from '../../main/desktop/page/addresses.ts';
+import { atLeast } from '../support/seed.ts';
 
 test.each([
   ['example.com/a?b', 'https://example.com/a?b'],
@@ -29,7 +30,7 @@ test('however an address is spelled, it leads to the web or is refused', async (
         return isFailure(error, 'invalid_arguments', 'access_denied');
       }
     }),
-    { numRuns: 5_000 },
+    atLeast(5_000),
   );
 });
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { parseChord } from '../../main/act/keys.ts';
 import { isFailure } from '../../main/base/failure.ts';
 import { Modifier, namedKeys } from '../../main/desktop/input.ts';
+import { atLeast } from '../support/seed.ts';
 
 test.each([
   ['Return', [], 'return'],
@@ -65,6 +66,6 @@ test('any text gives a named key, one character or a refusal', async () => {
       }
       return /^.$/su.test(key) || namedKeys.some((name) => name === key);
     }),
-    { numRuns: 2000 },
+    atLeast(2000),
   );
 });

@@ -4,6 +4,7 @@ import { isFailure } from '../../main/base/failure.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
 import { matchLocator } from '../../main/observe/locator-match.ts';
 import { parseLocator } from '../../main/observe/locator-syntax.ts';
+import { atLeast } from '../support/seed.ts';
 
 function node(role: string, name = '', more: Partial<RawNode> = {}): RawNode {
   return { handle: `${role}:${name}`, role, name, states: [], actions: [], children: [], ...more };
@@ -168,7 +169,7 @@ describe('syntax', () => {
           return isFailure(error, 'invalid_arguments');
         }
       }),
-      { numRuns: 2000 },
+      atLeast(2000),
     );
   });
 });
