@@ -36,20 +36,15 @@ async function step(
       if (isFailure(error, 'stale_element')) return undefined;
       throw error;
     });
-  const ahead = (root ? outOfView(root, from, travel) : []).filter((node) => lead(node) > 0);
-  if (ahead.length === 0) {
-    throw new Failure(
-      'background_unavailable',
-      'The page lists nothing further that way, so it is probably at its end. It ignores the wheel in the background; try press_key page_down or page_up.',
-    );
-  }
+  const ahead = (root ? outOfView(root, from, travel) : []).filter((node) => !node.frame || lead(node) > 0);
 
-  let left = length;
+  let [left, steps] = [length, 0];
   for (const node of ahead) {
     call.signal.throwIfAborted();
     const before = await look(node);
     if (!before || viewOf(place, before) || lead(before.node) <= 0) continue;
     await stage.perform(before, { type: 'scroll_into_view' });
+    steps++;
     const after = await trackerOf(place).until(arrivalMs, call.signal, async () => {
       const now = await look(node);
       return now && viewOf(place, now) && now;
@@ -58,6 +53,12 @@ async function step(
     const moved = lead(before.node) - lead(after.node);
     left -= moved;
     if (left < moved) return;
+  }
+  if (steps === 0) {
+    throw new Failure(
+      'background_unavailable',
+      'The page lists nothing further that way, so it is probably at its end. It ignores the wheel in the background; try press_key page_down or page_up.',
+    );
   }
 }
 
