@@ -88,11 +88,21 @@ describe('posted to a window', () => {
     await desktop.sendInput(window, 'app_post', focused());
     const set = ({ bytes }: Posted) => Object.fromEntries([...bytes!.entries()].filter(([, byte]) => byte));
     const common = { 0x04: 0xf8, 0x3c: window.id };
-    const filled = Object.fromEntries(Array.from({ length: 16 }, (_, index) => [0x20 + index, 0xff]));
+    // The point 300,000 by 300,000, as two doubles.
+    const far = {
+      0x24: 0x80,
+      0x25: 0x4f,
+      0x26: 0x12,
+      0x27: 0x41,
+      0x2c: 0x80,
+      0x2d: 0x4f,
+      0x2e: 0x12,
+      0x2f: 0x41,
+    };
     expect(mac.posted.map(set)).toEqual([
       { ...common, 0x08: 0x0d, 0x8a: 1 },
-      { ...common, ...filled, 0x08: 1, 0x3a: 0x10 },
-      { ...common, ...filled, 0x08: 2, 0x3a: 0x10 },
+      { ...common, ...far, 0x08: 1, 0x3a: 0x10 },
+      { ...common, ...far, 0x08: 2, 0x3a: 0x10 },
       { ...common, 0x08: 0x0d, 0x8a: 2 },
     ]);
   });

@@ -4,6 +4,11 @@ import type { Step } from './protocol.ts';
 
 const recordBytes = 0xf8;
 const takeEffectMs = 10;
+/**
+ * A window becomes key by a click, which must hit nothing. Apps take a point that is no number for their top
+ * left corner, or crash on it, and one just outside the frame can resize the window.
+ */
+const farAway = 300_000;
 
 function record(window: number, kind: number, fill: (bytes: Buffer) => void): string {
   const bytes = Buffer.alloc(recordBytes);
@@ -21,7 +26,10 @@ function activation(window: number, on: boolean): string {
 /** Keys go to a process's key window, and Chromium inserts no text in any other. */
 export function makeKeySteps(window: number): Step[] {
   return [1, 2].map((kind) => ({
-    record: record(window, kind, (bytes) => (bytes.fill(0xff, 0x20, 0x30)[0x3a] = 0x10)),
+    record: record(window, kind, (bytes) => {
+      for (const offset of [0x20, 0x28]) bytes.writeDoubleLE(farAway, offset);
+      bytes[0x3a] = 0x10;
+    }),
     waitMs: kind === 2 ? takeEffectMs : 0,
   }));
 }
