@@ -10,7 +10,7 @@ import { requireApp, requireBrowser } from '../observe/app-access.ts';
 import { appState } from '../observe/app-state.ts';
 import { findApp } from '../observe/find-place.ts';
 import { findBrowser, findTab, pagesOf, tabLines, type TabAddress } from '../observe/tabs.ts';
-import type { Call, Reply } from '../session/call.ts';
+import { sending, type Call, type Reply } from '../session/call.ts';
 import { createDesk, type Desk } from '../session/desk.ts';
 import { closeDesk, openDesk, ownDesk, ownDesks } from '../session/own-desks.ts';
 import { applied, closed } from './done.ts';
@@ -101,14 +101,8 @@ export async function newTab(call: Call, args: TabAddress & Opening): Promise<Re
     const endShield = await shieldPerson(call, desk);
     try {
       call.signal.throwIfAborted();
-      call.trace.sent = true;
-      return await present(
-        call,
-        desk,
-        await unlessAborted(pages.tabs.create(), call.signal),
-        'open a tab',
-        args,
-      );
+      const opening = sending(call.trace, 'browser', () => pages.tabs.create());
+      return await present(call, desk, await unlessAborted(opening, call.signal), 'open a tab', args);
     } finally {
       await endShield();
     }
@@ -138,6 +132,6 @@ export async function closeBrowser(call: Call, name: string | undefined): Promis
   const summary = connection.attached
     ? `detach from ${plain(connection.app.name)}, which stays open`
     : `close ${desk.name} and its ${count(tabs.all.length, 'tab')}`;
-  await closeDesk(call.session, desk);
+  await sending(call.trace, undefined, () => closeDesk(call.session, desk));
   return closed(call, summary);
 }

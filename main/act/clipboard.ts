@@ -5,7 +5,7 @@ import { count, quote } from '../base/quote.ts';
 import type { Clipboard } from '../desktop/port.ts';
 import { requireAbility } from '../observe/app-access.ts';
 import { fitImage } from '../observe/points.ts';
-import { observed, type Call, type Image, type Reply } from '../session/call.ts';
+import { observed, sending, type Call, type Image, type Reply } from '../session/call.ts';
 import type { Desk } from '../session/desk.ts';
 import { folderOf } from '../session/folder.ts';
 import { ownDesk } from '../session/own-desks.ts';
@@ -108,7 +108,7 @@ export async function writeClipboard(
     : count(Array.from(text ?? '').length, 'character');
   return inTurn(desk, lane, call.signal, async () => {
     call.signal.throwIfAborted();
-    await desk.desktop.writeClipboard({ text, png });
+    await sending(call.trace, undefined, () => desk.desktop.writeClipboard({ text, png }));
     return applied(call, `write ${what} to the clipboard`);
   });
 }

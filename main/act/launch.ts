@@ -10,7 +10,7 @@ import { sceneOf, windowHeading, type Place } from '../observe/place.ts';
 import { untilScene } from '../observe/tracker.ts';
 import { appSubject, requireApproval } from '../safety/access.ts';
 import { warningFor } from '../safety/sensitive-apps.ts';
-import { observed, type Call, type Reply } from '../session/call.ts';
+import { observed, sending, type Call, type Reply } from '../session/call.ts';
 import type { Desk } from '../session/desk.ts';
 import { guardFocus } from './focus-guard.ts';
 
@@ -64,13 +64,8 @@ export async function openApp(call: Call, request: OpenArgs): Promise<Reply> {
   const endGuard = guardFocus(session, desk, before, { key: app.id, owns, lingerMs });
   try {
     signal.throwIfAborted();
-    ({ pid: started } = await desk.desktop.launch({
-      app: app.id,
-      args,
-      documents,
-      newInstance: isolated || request.new_instance === true,
-    }));
-    Object.assign(trace, { sent: true, route: 'launch' });
+    const launch = { app: app.id, args, documents, newInstance: isolated || request.new_instance === true };
+    ({ pid: started } = await sending(trace, 'launch', () => desk.desktop.launch(launch)));
     // The system may answer with an instance that was there before, which this connection did not start.
     if (desk === call.host.desk && !before.apps.some(({ pid }) => pid === started))
       session.grants.launched.add(started);

@@ -1,7 +1,7 @@
 import { Failure } from '../base/failure.ts';
 import { attached } from '../base/attached.ts';
 import { count, quote } from '../base/quote.ts';
-import { observed, type Call, type Reply } from '../session/call.ts';
+import { observed, sending, type Call, type Reply } from '../session/call.ts';
 import { createDesk, type Desk } from '../session/desk.ts';
 import { folderOf } from '../session/folder.ts';
 import { closeDesk, openDesk, ownDesk, ownDesks } from '../session/own-desks.ts';
@@ -46,6 +46,6 @@ export async function listSandboxes({ session }: Call): Promise<Reply> {
 
 export async function closeSandbox(call: Call, name: string | undefined): Promise<Reply> {
   const desk = ownDesk(call.session, 'sandbox', name);
-  await closeDesk(call.session, desk);
+  await sending(call.trace, undefined, () => closeDesk(call.session, desk));
   return closed(call, `close sandbox ${desk.name} and its apps`);
 }

@@ -93,7 +93,7 @@ export function floatingPage<Outgoing>(
   name: 'prompt' | 'cursor',
   options: BrowserWindowConstructorOptions,
 ): Page<Outgoing> {
-  const linuxType = name === 'cursor' ? 'notification' : 'dialog';
+  const linuxType = name === 'cursor' ? 'notification' : undefined;
   const page = new Page<Outgoing>(name, {
     type: process.platform === 'darwin' ? 'panel' : linuxType,
     frame: false,

@@ -1,4 +1,4 @@
-import type { Failure } from '../base/failure.ts';
+import { Failure } from '../base/failure.ts';
 import type { Receipt } from '../base/receipt.ts';
 import type { Cursor } from '../cursor/port.ts';
 import type { Approver } from '../safety/approver.ts';
@@ -70,6 +70,22 @@ export interface Reply {
   fields?: Record<string, unknown>;
   /** An error although its outcome is not, such as a wait that was not satisfied. */
   unsatisfied?: boolean;
+}
+
+/** Counts `deliver` as sent from its start, since a stop is answered without waiting for it to end. */
+export async function sending<T>(
+  trace: Trace,
+  route: string | undefined,
+  deliver: () => Promise<T>,
+): Promise<T> {
+  const earlier = { sent: trace.sent, route: trace.route };
+  Object.assign(trace, { sent: true, route });
+  try {
+    return await deliver();
+  } catch (error) {
+    if (error instanceof Failure && !error.maybeSent) Object.assign(trace, earlier);
+    throw error;
+  }
 }
 
 /** The reply of a call that only looked. */

@@ -61,6 +61,15 @@ test('wait_for recognizes text in a window without a tree, and never calls it go
   expect(gone.receipt.verdict).toBe('unknown');
 });
 
+test('a toggle button that is up takes a value', async () => {
+  const factory = await work(desktop.launch('gtk3-widget-factory'));
+  const toggle = { locator: "getByRole('button', { name: 'togglebutton' }).first()" };
+
+  expect((await factory.apply('set_value', { ...toggle, value: 'true' })).text).toContain(
+    '"togglebutton" pressed',
+  );
+});
+
 test('select_text refuses a passage that is missing or stands twice, and places the caret', async () => {
   const file = join(desktop.home, 'twice.txt');
   await writeFile(file, 'one 🎉 two one');
