@@ -101,7 +101,7 @@ export async function newTab(call: Call, args: TabAddress & Opening): Promise<Re
     const endShield = await shieldPerson(call, desk);
     try {
       call.signal.throwIfAborted();
-      const opening = sending(call.trace, 'browser', () => pages.tabs.create());
+      const opening = sending(call.trace, () => pages.tabs.create(), 'browser');
       return await present(call, desk, await unlessAborted(opening, call.signal), 'open a tab', args);
     } finally {
       await endShield();
@@ -132,6 +132,6 @@ export async function closeBrowser(call: Call, name: string | undefined): Promis
   const summary = connection.attached
     ? `detach from ${plain(connection.app.name)}, which stays open`
     : `close ${desk.name} and its ${count(tabs.all.length, 'tab')}`;
-  await sending(call.trace, undefined, () => closeDesk(call.session, desk));
+  await sending(call.trace, () => closeDesk(call.session, desk));
   return closed(call, summary);
 }

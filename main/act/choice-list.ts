@@ -1,10 +1,11 @@
 import { Failure } from '../base/failure.ts';
+import { nodesIn } from '../base/trees.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import { inspect, viewOf } from '../observe/element.ts';
 import { groupOf, revisit, windowClosed } from '../observe/place.ts';
 import { identityOf, is, menuItemRoles, nearestWith } from '../observe/roles.ts';
-import { flatten, readSnapshot, readTree } from '../observe/snapshot.ts';
+import { readSnapshot, readTree } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import { chooseEnabled } from './choices.ts';
 import { sendClick } from './click.ts';
@@ -38,7 +39,7 @@ async function findOpenList(stage: Stage): Promise<OpenList | undefined> {
   const popup = groupOf(place).find(({ kind }) => kind === 'popup');
   if (!popup) return undefined;
   for (const { root, window } of (await readSnapshot(place)).parts) {
-    for (const node of flatten(root ? [root] : [])) {
+    for (const node of nodesIn(root)) {
       const entry = node.children.find(({ role }) => entryRoles.has(role));
       const view = entry && viewOf(place, { window, node: entry, ancestors: [] });
       if (view?.window.id === popup.id) return { popup, window, holder: node.handle };

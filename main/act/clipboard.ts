@@ -1,7 +1,7 @@
 import { Failure } from '../base/failure.ts';
 import { boundsOf, type Size } from '../base/geometry.ts';
 import { limits } from '../base/limits.ts';
-import { count, quote } from '../base/quote.ts';
+import { count, fittingStart, quote } from '../base/quote.ts';
 import type { Clipboard } from '../desktop/port.ts';
 import { requireAbility } from '../observe/app-access.ts';
 import { fitImage } from '../observe/points.ts';
@@ -42,13 +42,6 @@ async function preview({ host }: Call, png: Uint8Array, size: Size): Promise<Ima
   return host.vision.render(bitmap, { size: fitImage(size) });
 }
 
-/** As much of the text as fits a result when quoted. */
-export function pageOf(text: string): string {
-  let page = text.slice(0, limits.resultCharacters);
-  while (quote(page).length > limits.resultCharacters - 1_000) page = page.slice(0, page.length * 0.75);
-  return page.length < text.length ? page.replace(/[\ud800-\udbff]$/, '') : page;
-}
-
 export async function clipboardContent(call: Call, sandbox?: string): Promise<Clipboard> {
   const desk = await clipboardDesk(call, sandbox);
   const content = await desk.desktop.readClipboard();
@@ -70,7 +63,7 @@ export async function readClipboard(
   const image = size && (await preview(call, png, size).catch(() => undefined));
   const content = image ? png : text === undefined ? undefined : Buffer.from(text);
   const path = file !== undefined && content && (await folderOf(call).put(file, content));
-  const page = text === undefined ? undefined : pageOf(text.slice(offset));
+  const page = text === undefined ? undefined : fittingStart(text.slice(offset), limits.pageCharacters);
   const next = offset + (page?.length ?? 0);
   const lines = [
     page !== undefined && `text ${quote(page)}`,
@@ -108,7 +101,7 @@ export async function writeClipboard(
     : count(Array.from(text ?? '').length, 'character');
   return inTurn(desk, lane, call.signal, async () => {
     call.signal.throwIfAborted();
-    await sending(call.trace, undefined, () => desk.desktop.writeClipboard({ text, png }));
+    await sending(call.trace, () => desk.desktop.writeClipboard({ text, png }));
     return applied(call, `write ${what} to the clipboard`);
   });
 }

@@ -1,11 +1,13 @@
-import { Failure } from '../base/failure.ts';
+import { Failure, isFailure } from '../base/failure.ts';
+import { flatten, nodesIn } from '../base/trees.ts';
 import type { InputRoute } from '../desktop/input.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { ElementText } from '../desktop/tree.ts';
 import { inspect, type Element } from '../observe/element.ts';
 import { is, isTextField } from '../observe/roles.ts';
-import { flatten, recentSnapshot } from '../observe/snapshot.ts';
+import { recentSnapshot, rootsOf } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
+import { sending } from '../session/call.ts';
 import { focusByAction, postClick } from './click.ts';
 import { routeFor } from './routes.ts';
 import type { Stage } from './stage.ts';
@@ -17,7 +19,7 @@ const focusMs = 1_000;
 export function textOf({ place }: Stage, { window, node }: Element): Promise<ElementText | undefined> {
   if (is(node, 'password')) return Promise.resolve(undefined);
   return place.desk.desktop.readText(window, node.handle).catch((error: unknown) => {
-    if (error instanceof Failure && error.code === 'unsupported') return undefined;
+    if (isFailure(error, 'unsupported')) return undefined;
     throw error;
   });
 }
@@ -25,8 +27,7 @@ export function textOf({ place }: Stage, { window, node }: Element): Promise<Ele
 /** An editable choice list or a spin button may keep its text in a field inside it. */
 export async function innerField({ place }: Stage, element: Element): Promise<Element> {
   if (isTextField(element.node)) return element;
-  const { parts } = await recentSnapshot(place);
-  const shown = flatten(parts.flatMap(({ root }) => root ?? [])).find(
+  const shown = flatten(rootsOf(await recentSnapshot(place))).find(
     ({ handle }) => handle === element.node.handle,
   );
   const inner = shown?.children.flatMap((child) => [child, ...child.children]).filter(isTextField) ?? [];
@@ -38,7 +39,7 @@ export async function focusedElement(stage: Stage, window: Window): Promise<Elem
   await stage.lendFocus(window);
   const { parts } = await recentSnapshot(stage.place, 0);
   const root = parts.find((part) => part.window.id === window.id)?.root;
-  const focused = flatten(root ? [root] : []).findLast((node) => is(node, 'focused'));
+  const focused = nodesIn(root).findLast((node) => is(node, 'focused'));
   return focused && inspect(stage.place, window, focused.handle);
 }
 
@@ -51,9 +52,8 @@ export function giveFocus(stage: Stage, target: Target, method?: string): Promis
   const clickRoute = routeFor(stage, 'click', method);
   return stage.prepare(async () => {
     if (target.byPoint && spot && clickRoute) {
-      await postClick(stage, spot, clickRoute);
-      // It may have pressed something, so whatever fails from here on is no refusal.
-      stage.call.trace.sent = true;
+      // It may press something, so whatever fails from here on is no refusal.
+      await sending(stage.call.trace, () => postClick(stage, spot, clickRoute));
       if (element && isTextField(element.node)) await getsFocus(stage, element);
       return true;
     }
@@ -105,8 +105,8 @@ async function restoreCaret(stage: Stage, element: Element, { text, selection }:
   if (text) await stage.perform(element, { type: 'select_text', ...range }).catch(ignoreUnsupported);
 }
 
-export function ignoreUnsupported(error: unknown): void {
-  if (!(error instanceof Failure) || error.code !== 'unsupported') throw error;
+function ignoreUnsupported(error: unknown): void {
+  if (!isFailure(error, 'unsupported')) throw error;
 }
 
 export function cannotFocus({ traits }: Stage, { label }: Target): Failure {

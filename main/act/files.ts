@@ -37,7 +37,7 @@ function textPage(data: Buffer, isLast: boolean): Buffer | undefined {
   const cuts = isLast ? [0] : [0, 1, 2, 3];
   const whole = cuts.map((cut) => data.subarray(0, data.length - cut)).find(isUtf8);
   if (!whole || whole.includes(0)) return undefined;
-  const fits = quote(whole.toString()).length < limits.resultCharacters - 1_000;
+  const fits = quote(whole.toString()).length < limits.pageCharacters;
   return fits ? whole : textPage(whole.subarray(0, whole.length >> 1), false);
 }
 

@@ -65,7 +65,7 @@ export async function openApp(call: Call, request: OpenArgs): Promise<Reply> {
   try {
     signal.throwIfAborted();
     const launch = { app: app.id, args, documents, newInstance: isolated || request.new_instance === true };
-    ({ pid: started } = await sending(trace, 'launch', () => desk.desktop.launch(launch)));
+    ({ pid: started } = await sending(trace, () => desk.desktop.launch(launch), 'launch'));
     // The system may answer with an instance that was there before, which this connection did not start.
     if (desk === call.host.desk && !before.apps.some(({ pid }) => pid === started))
       session.grants.launched.add(started);

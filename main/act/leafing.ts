@@ -37,7 +37,7 @@ export interface Leafed {
 }
 
 /** Joins two overlapping runs of lines without repeating the overlap. */
-export function joinOverlap(earlier: string[], later: string[]): string[] {
+function joinOverlap(earlier: string[], later: string[]): string[] {
   for (let length = Math.min(earlier.length, later.length); length > 0; length--) {
     const start = earlier.length - length;
     if (later.slice(0, length).every((line, position) => line === earlier[start + position])) {
@@ -122,7 +122,11 @@ class Leafing {
 
   async #toTop(from: View): Promise<View> {
     let view = from;
-    for (let leaps = 0, above; leaps < mostLeaps && (above = await this.#move(view, -firstLeap * 2 ** leaps)); leaps++)
+    for (
+      let leaps = 0, above;
+      leaps < mostLeaps && (above = await this.#move(view, -firstLeap * 2 ** leaps));
+      leaps++
+    )
       view = above;
     return view;
   }

@@ -1,10 +1,11 @@
 import { Failure, isFailure } from '../base/failure.ts';
 import { quoteCut } from '../base/quote.ts';
+import { nodesIn } from '../base/trees.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import { inspect, type Match } from '../observe/element.ts';
-import { blockerOf, groupOf } from '../observe/place.ts';
+import { groupOf, requireUnblocked } from '../observe/place.ts';
 import { is, menuItemRoles, nearestWith, toggleRoles } from '../observe/roles.ts';
-import { flatten, readSnapshot, readTree } from '../observe/snapshot.ts';
+import { readSnapshot, readTree } from '../observe/snapshot.ts';
 import { choose, labelled } from './choices.ts';
 import { needsPointer, postClick, promisesDialog } from './click.ts';
 import { parseChord } from './keys.ts';
@@ -65,12 +66,7 @@ export function pressMenuItem(stage: Stage, item: Match): Promise<void> {
 
 async function menuBar(stage: Stage): Promise<Match | undefined> {
   const { place } = stage;
-  const blocker = blockerOf(place, place.window);
-  if (blocker)
-    throw new Failure(
-      'element_disabled',
-      `The modal dialog ${quoteCut(blocker.title, 80)} is open. Answer it first.`,
-    );
+  requireUnblocked(place, place.window);
   // Apps enable their items for the window that has the focus.
   await stage.lendFocus(place.window);
   const { root } = await readTree(place, place.window, 'menus');
@@ -83,7 +79,7 @@ async function menuBar(stage: Stage): Promise<Match | undefined> {
 async function openMenuWith({ place }: Stage, label: string): Promise<Match | undefined> {
   if (!groupOf(place).some(({ kind }) => kind === 'popup')) return undefined;
   for (const { root, window } of (await readSnapshot(place)).parts) {
-    const menu = flatten(root ? [root] : []).find(
+    const menu = nodesIn(root).find(
       (node) => node.role === 'menu' && labelled(nearestWith(menuItemRoles, node), label).length > 0,
     );
     const whole = menu && (await readTree(place, window, 'all', menu.handle)).root;
@@ -110,7 +106,7 @@ export async function menuItemFor(
   await stage.lendFocus(stage.place.window);
   const { window } = stage.place;
   const { root } = await readTree(stage.place, window, 'menus');
-  const items = flatten(root ? [root] : []).filter(matches);
+  const items = nodesIn(root).filter(matches);
   const node = items.find((item) => !is(item, 'disabled')) ?? items[0];
   return node && { window, node };
 }

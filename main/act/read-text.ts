@@ -5,10 +5,9 @@ import { elementAt, elementByIndex, elementByLocator, viewOf, type Element } fro
 import { findPlace, type Address } from '../observe/find-place.ts';
 import type { Place } from '../observe/place.ts';
 import { spotAt, wholeFraming } from '../observe/points.ts';
-import { is } from '../observe/roles.ts';
 import { recognizedText, sightByIndex } from '../observe/sights.ts';
 import { readTree } from '../observe/snapshot.ts';
-import { linesOf, ownText, selectedText, textPage } from '../observe/text.ts';
+import { linesOf, ownText, refusePassword, selectedText, textPage } from '../observe/text.ts';
 import { observed, type Call, type Reply } from '../session/call.ts';
 import { keyWindowOf } from './key-window.ts';
 import { readByScrolling } from './leafing.ts';
@@ -35,8 +34,7 @@ export async function readText(call: Call, args: ReadArgs): Promise<Reply> {
 
 async function readPixels(call: Call, place: Place, args: ReadArgs, seen?: Rect): Promise<Reply> {
   const target = !seen && hasTarget(args) ? await targetElement(call, place, args) : undefined;
-  if (target && is(target.node, 'password'))
-    throw new Failure('access_denied', 'A password field is never read.');
+  if (target) refusePassword(target.node);
   const area = seen ?? (target ? viewOf(place, target)?.area : wholeFraming(place).area);
   if (!area) throw new Failure('out_of_view', 'The element is out of view. Scroll to it, or leave out ocr.');
   const text = await recognizedText(call, place, area);
@@ -59,8 +57,7 @@ async function readSelection(
   place: Place,
   target: Element | undefined,
 ): Promise<{ text: string; note?: string }> {
-  if (target && is(target.node, 'password'))
-    throw new Failure('access_denied', 'A password field is never read.');
+  if (target) refusePassword(target.node);
   const root = target && (await readTree(place, target.window, 'visible', target.node.handle)).root;
   const text = await selectedText(place, target && { window: target.window, root: root ?? target.node });
   return { text, note: text ? undefined : 'No text is selected.' };

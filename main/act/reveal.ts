@@ -1,9 +1,10 @@
 import { Failure, isFailure } from '../base/failure.ts';
 import { center, type Rect } from '../base/geometry.ts';
+import { flatten } from '../base/trees.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import { inspect, labelOf, viewOf, type Element } from '../observe/element.ts';
 import { identityOf, is, menuItemRoles } from '../observe/roles.ts';
-import { flatten, readTree } from '../observe/snapshot.ts';
+import { readTree } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import { scrollBy, scrollersOf, type Travel } from './scrolling.ts';
 import type { Stage } from './stage.ts';

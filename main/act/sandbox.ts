@@ -46,6 +46,6 @@ export async function listSandboxes({ session }: Call): Promise<Reply> {
 
 export async function closeSandbox(call: Call, name: string | undefined): Promise<Reply> {
   const desk = ownDesk(call.session, 'sandbox', name);
-  await sending(call.trace, undefined, () => closeDesk(call.session, desk));
+  await sending(call.trace, () => closeDesk(call.session, desk));
   return closed(call, `close sandbox ${desk.name} and its apps`);
 }

@@ -1,9 +1,10 @@
-import { center, type Rect } from '../base/geometry.ts';
+import { center, wholePixel, type Rect } from '../base/geometry.ts';
 import { count } from '../base/quote.ts';
+import { flatten, nodesIn } from '../base/trees.ts';
 import type { Modifier } from '../desktop/input.ts';
 import { inspect, viewOf, type Element } from '../observe/element.ts';
 import { is } from '../observe/roles.ts';
-import { flatten, readSnapshot, recentSnapshot, rootsOf } from '../observe/snapshot.ts';
+import { readSnapshot, recentSnapshot, rootsOf } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import type { Place } from '../observe/place.ts';
 import type { Session } from '../session/session.ts';
@@ -13,7 +14,7 @@ import type { Done } from './pipeline.ts';
 import { noQuietRoute, routeFor } from './routes.ts';
 import { scrollbarIn, scrollBy, scrollersOf, scrollingEnds, turnWheel, type Travel } from './scrolling.ts';
 import type { Stage } from './stage.ts';
-import { aim, announce, hasTarget, wholePixel, type TargetArgs } from './target.ts';
+import { aim, announce, hasTarget, type TargetArgs } from './target.ts';
 
 export interface ScrollArgs extends TargetArgs {
   direction: 'up' | 'down' | 'left' | 'right';
@@ -103,7 +104,7 @@ export async function mainScroller(
   const window = keyWindowOf(session, place);
   const { root } = (await recentSnapshot(place)).parts.find((part) => part.window.id === window.id) ?? {};
   const size = (frame?: Rect): number => (frame ? frame.width * frame.height : 0);
-  const all = flatten(root ? [root] : []).filter((node) => is(node, 'scrollable'));
+  const all = nodesIn(root).filter((node) => is(node, 'scrollable'));
   const movable = all.filter((node) => scrollbarIn(node, axis));
   const [largest] = (movable.length > 0 ? movable : all).sort((a, b) => size(b.frame) - size(a.frame));
   return largest && inspect(place, window, largest.handle);

@@ -1,11 +1,12 @@
 import { Failure } from '../base/failure.ts';
-import { center, contains, type Rect } from '../base/geometry.ts';
+import { center, contains, wholePixel, type Rect } from '../base/geometry.ts';
+import { flatten, nodesIn } from '../base/trees.ts';
 import type { InputRoute, Modifier } from '../desktop/input.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import { viewOf, type Element } from '../observe/element.ts';
 import type { Spot } from '../observe/points.ts';
 import { is, valueRoles } from '../observe/roles.ts';
-import { flatten, readTree } from '../observe/snapshot.ts';
+import { readTree } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import { firstRoute, noQuietRoute, routeFor } from './routes.ts';
 import type { Stage } from './stage.ts';
@@ -107,7 +108,7 @@ export async function scrollBy(
 }
 
 function rowsIn(scroller: RawNode, axis: Travel['axis']): { shown: number; total: number } | undefined {
-  const rows = axis === 'y' ? flatten([scroller]).find((node) => node.rows)?.rows : undefined;
+  const rows = axis === 'y' ? nodesIn(scroller).find((node) => node.rows)?.rows : undefined;
   return rows && { shown: rows.last - rows.first + 1, total: rows.total };
 }
 
@@ -115,7 +116,7 @@ function rowsIn(scroller: RawNode, axis: Travel['axis']): { shown: number; total
 function pageLength(scroller: RawNode, axis: Travel['axis'], span: number): number {
   const side = axis === 'y' ? 'height' : 'width';
   const port = scroller.frame?.[side] ?? 0;
-  const inside = flatten([scroller]);
+  const inside = nodesIn(scroller);
   const { shown = 0, total = 0 } = rowsIn(scroller, axis) ?? {};
   // A sheet's bar covers only the rows in use.
   if (total > shown)
@@ -135,10 +136,10 @@ function calmPoint(area: Rect, scroller: RawNode): Spot['point'] {
   );
   const { x, y } = center(area);
   const choices = [x, area.x + area.width * 0.9, area.x + 3].flatMap((across) =>
-    [y, area.y + 3].map((down) => ({ x: Math.floor(across), y: Math.floor(down) })),
+    [y, area.y + 3].map((down) => wholePixel({ x: across, y: down })),
   );
   const free = choices.find((point) => !greedy.some(({ frame }) => frame && contains(frame, point)));
-  return free ?? { x: Math.floor(x), y: Math.floor(y) };
+  return free ?? wholePixel({ x, y });
 }
 
 export function notchesFor(

@@ -1,5 +1,4 @@
 import { setTimeout } from 'node:timers/promises';
-import { Failure } from '../base/failure.ts';
 import { relativeTo, translate } from '../base/geometry.ts';
 import { pause } from '../base/waiting.ts';
 import type { InputEvent, InputRoute, Traits } from '../desktop/input.ts';
@@ -9,7 +8,7 @@ import type { Match } from '../observe/element.ts';
 import { ownersOf, type Place } from '../observe/place.ts';
 import { recentSnapshot } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
-import type { Call } from '../session/call.ts';
+import { sending, type Call } from '../session/call.ts';
 import type { Snapshot } from '../session/states.ts';
 import { lendFocus } from './focus-loan.ts';
 import { Hands } from './hands.ts';
@@ -103,16 +102,7 @@ export class Stage {
       this.before = { snapshot, events: trackerOf(this.place).counts.any };
     }
     signal.throwIfAborted();
-    if (this.#preparing) return deliver();
-    const earlier = { sent: trace.sent, route: trace.route };
-    Object.assign(trace, { sent: true, route });
-    if (!earlier.sent) trace.save?.();
-    try {
-      await deliver();
-    } catch (error) {
-      if (error instanceof Failure && !error.maybeSent) Object.assign(trace, earlier);
-      throw error;
-    }
+    return this.#preparing ? deliver() : sending(trace, deliver, route);
   }
 
   /** Lets go of whatever is still held. No stop can prevent this. */

@@ -1,10 +1,11 @@
 // Scrolls a web page that offers no bar, no page actions and no wheel, by bringing into view what lies beyond its edge.
 import { Failure, isFailure } from '../base/failure.ts';
 import { center, contains, type Point, type Rect } from '../base/geometry.ts';
+import { flatten } from '../base/trees.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import { inspect, viewOf, type Element } from '../observe/element.ts';
 import { is } from '../observe/roles.ts';
-import { flatten, readTree } from '../observe/snapshot.ts';
+import { readTree } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import type { Route } from './routes.ts';
 import type { Travel } from './scrolling.ts';

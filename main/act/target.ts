@@ -1,6 +1,5 @@
 import { Failure } from '../base/failure.ts';
-import { center, type Point } from '../base/geometry.ts';
-import { quoteCut } from '../base/quote.ts';
+import { center, wholePixel } from '../base/geometry.ts';
 import type { Window } from '../desktop/scene.ts';
 import {
   elementAt,
@@ -11,7 +10,7 @@ import {
   viewOf,
   type Element,
 } from '../observe/element.ts';
-import { blockerOf, revisit, windowClosed } from '../observe/place.ts';
+import { requireUnblocked, revisit, windowClosed } from '../observe/place.ts';
 import { spotAt, type Coordinates, type Spot } from '../observe/points.ts';
 import { is } from '../observe/roles.ts';
 import { sightByIndex } from '../observe/sights.ts';
@@ -89,13 +88,7 @@ async function resolve(
 ): Promise<Target> {
   const { call, place } = stage;
   const requireUsable = (window: Window, element?: Element): void => {
-    const blocker = blockerOf(place, window);
-    if (blocker) {
-      throw new Failure(
-        'element_disabled',
-        `The modal dialog ${quoteCut(blocker.title, 80)} is open. Answer it first.`,
-      );
-    }
+    requireUnblocked(place, window);
     if (element && !evenDisabled && is(element.node, 'disabled')) {
       throw new Failure('element_disabled', `${labelOf(call, place, element)} is disabled.`);
     }
@@ -147,10 +140,6 @@ async function onceEnabled({ place, call }: Stage, element: Element): Promise<El
 export function spotOf({ place }: Stage, element: Element): Spot | undefined {
   const view = viewOf(place, element);
   return view && { window: view.window, point: wholePixel(center(view.area)) };
-}
-
-export function wholePixel({ x, y }: Point): Point {
-  return { x: Math.floor(x), y: Math.floor(y) };
 }
 
 export function requireSpot({ spot, label }: Target): Spot {

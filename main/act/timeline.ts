@@ -1,4 +1,4 @@
-import { center } from '../base/geometry.ts';
+import { center, wholePixel } from '../base/geometry.ts';
 import { count } from '../base/quote.ts';
 import type { Gesture, InputEvent, MouseButton } from '../desktop/input.ts';
 import { spotAt, type Coordinates, type Spot } from '../observe/points.ts';
@@ -9,7 +9,7 @@ import { parseChord } from './keys.ts';
 import type { Done } from './pipeline.ts';
 import { requireRoute } from './routes.ts';
 import type { Stage } from './stage.ts';
-import { announce, wholePixel } from './target.ts';
+import { announce } from './target.ts';
 
 export interface TimedEvent {
   at_ms: number;

@@ -42,6 +42,10 @@ export function relativeTo<T extends Point>(shape: T, origin: Point): T {
   return translate(shape, { x: -origin.x, y: -origin.y });
 }
 
+export function wholePixel({ x, y }: Point): Point {
+  return { x: Math.floor(x), y: Math.floor(y) };
+}
+
 export function sameSize(a: Size, b: Size): boolean {
   return a.width === b.width && a.height === b.height;
 }

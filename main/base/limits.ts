@@ -7,6 +7,8 @@ export const limits = {
   waitMs: 50_000,
   watchSeconds: 60,
   resultCharacters: 40_000,
+  /** A page of text, which leaves room in its result for a few notes. */
+  pageCharacters: 39_000,
   imageLongEdge: 1280,
   imageShortEdge: 768,
   imageBytes: 700_000,

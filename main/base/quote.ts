@@ -14,9 +14,22 @@ export function quote(text: string): string {
   return defuse(JSON.stringify(text));
 }
 
+/** At most `length` UTF-16 units, and never half a character. */
+export function startOf(text: string, length: number): string {
+  return text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, '') : text;
+}
+
+/** The start of the text that is at most `room` long when quoted. */
+export function fittingStart(text: string, room: number): string {
+  let length = Math.min(text.length, room);
+  // An escape makes a character up to six long.
+  for (let over; (over = quote(text.slice(0, length)).length - room) > 0;) length -= Math.ceil(over / 6);
+  return startOf(text, length);
+}
+
 /** Quotes at most `limit` characters and counts the rest. */
 export function quoteCut(text: string, limit: number, fullLength = text.length): string {
-  const shown = text.length > limit ? text.slice(0, limit).replace(/[\ud800-\udbff]$/, '') : text;
+  const shown = startOf(text, limit);
   return fullLength > shown.length ? `${quote(shown)}+${fullLength - shown.length} chars` : quote(shown);
 }
 

@@ -14,3 +14,13 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
 export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   await setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => signal.throwIfAborted());
 }
+
+/** For what another program does unannounced: looks until it finds something, or the time is up. */
+export async function poll<T>(look: () => Promise<T> | T, withinMs: number, gapMs = 5): Promise<T> {
+  const deadline = performance.now() + withinMs;
+  for (;;) {
+    const found = await look();
+    if (found || performance.now() >= deadline) return found;
+    await setTimeout(gapMs);
+  }
+}

@@ -1,4 +1,5 @@
-import { installClient, type ClientId } from '../clients/index.ts';
+import type { ClientId } from '../clients/ids.ts';
+import { installClient } from '../clients/index.ts';
 import type { Context } from './context.ts';
 
 export function install(client: ClientId, { self, env }: Context): void {

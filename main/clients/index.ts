@@ -7,8 +7,6 @@ import { ConfigFile } from './config-file.ts';
 import { chosenHome, serverEntry, serverName } from './entry.ts';
 import { clientIds, type ClientId } from './ids.ts';
 
-export { clientIds, type ClientId };
-
 export interface ClientStatus {
   id: ClientId;
   name: string;

@@ -20,7 +20,7 @@ import { SocketTransport } from './transport.ts';
 import { resumeKey } from './wire.ts';
 
 /** What stands behind the sockets. */
-export interface Host {
+export interface Served {
   engine: Engine;
   status(): HostStatus;
   checks(): Promise<object[]>;
@@ -72,7 +72,7 @@ async function call(client: () => Client, request: JSONRPCRequest, extra: Extra)
 export async function serveConnection(
   socket: net.Socket,
   profile: Profile,
-  host: Host,
+  host: Served,
   shell: Shell,
 ): Promise<void> {
   const { engine } = host;

@@ -5,7 +5,7 @@ import { messageOf } from '../base/failure.ts';
 import type { StatePaths } from '../store/home.ts';
 import { ShellCounter } from '../store/shell-counter.ts';
 import type { Profile } from '../tools/engine-port.ts';
-import { serveConnection, type Host } from './connection.ts';
+import { serveConnection, type Served } from './connection.ts';
 import { Shell } from './shell.ts';
 
 export interface Listener {
@@ -20,7 +20,7 @@ function report(error: unknown): void {
 async function listen(
   socketPath: string,
   profile: Profile,
-  host: Host,
+  host: Served,
   counter: ShellCounter,
 ): Promise<Listener> {
   const shell = new Shell(host.engine, profile, counter);
@@ -47,7 +47,7 @@ async function listen(
 }
 
 /** Serves both sockets, replacing those that a crash left behind. Call it inside `asOnlyHost`. */
-export async function openSockets(paths: StatePaths, host: Host): Promise<Listener> {
+export async function openSockets(paths: StatePaths, host: Served): Promise<Listener> {
   const counter = new ShellCounter(paths.home);
   const zcode = await listen(paths.zcodeSocket, 'zcode', host, counter);
   try {

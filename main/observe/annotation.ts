@@ -1,5 +1,6 @@
 import { isFailure } from '../base/failure.ts';
 import { center, contains, intersect, type Rect } from '../base/geometry.ts';
+import { flatten } from '../base/trees.ts';
 import type { Bitmap } from '../desktop/port.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import type { Call } from '../session/call.ts';
@@ -15,7 +16,7 @@ import { wholeFraming } from './points.ts';
 import { describe, indexFor, titleOf } from './render.ts';
 import { cellRoles, is, isTextField, pressRoles, rowRoles, valueRoles } from './roles.ts';
 import { indexForSight, survey } from './sights.ts';
-import { flatten, readSnapshot } from './snapshot.ts';
+import { readSnapshot } from './snapshot.ts';
 import type { Capture } from './view.ts';
 
 /** Something that can be marked. It gets its index only if it is. */

@@ -1,6 +1,7 @@
 import { Failure, isFailure } from '../base/failure.ts';
 import { center, contains, intersect, type Rect } from '../base/geometry.ts';
 import { quoteCut } from '../base/quote.ts';
+import { flatten, nodesIn } from '../base/trees.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import type { Call } from '../session/call.ts';
@@ -11,7 +12,7 @@ import { blockerOf, groupOf, type Place } from './place.ts';
 import type { Spot } from './points.ts';
 import { indexFor, titleOf } from './render.ts';
 import { contentRoles, identityOf, is, menuItemRoles } from './roles.ts';
-import { flatten, isIncomplete, readSnapshot, readTree, recentSnapshot } from './snapshot.ts';
+import { isIncomplete, readSnapshot, readTree, recentSnapshot, rootsOf } from './snapshot.ts';
 import { trackerOf } from './tracker.ts';
 
 /** An element as it is now. */
@@ -66,12 +67,12 @@ export async function elementByIndex({ session }: Call, place: Place, index: num
 }
 
 export function matchesIn(snapshot: Snapshot, locator: Locator, parts = snapshot.parts): Match[] {
-  const roots = parts.flatMap(({ root }) => root ?? []);
+  const roots = rootsOf({ parts });
   const found = new Map(matchLocator(locator, roots).map((node) => [node.handle, node]));
   if (found.size === 0 || parts.length === 1)
     return [...found.values()].map((node) => ({ node, window: parts[0]?.window ?? snapshot.window }));
   return parts.flatMap(({ root, window }) =>
-    flatten(root ? [root] : [])
+    nodesIn(root)
       .filter(({ handle }) => found.delete(handle))
       .map((node) => ({ node, window })),
   );
@@ -114,7 +115,7 @@ export async function elementByLocator(call: Call, place: Place, source: string)
 
 function hasMoreOutOfView(snapshot: Snapshot): boolean {
   const closed = ({ role }: RawNode): boolean => menuItemRoles.has(role) || role === 'combobox';
-  const nodes = flatten(snapshot.parts.flatMap(({ root }) => root ?? []));
+  const nodes = flatten(rootsOf(snapshot));
   return isIncomplete(snapshot) || nodes.some((node) => node.rows || (node.omitted && !closed(node)));
 }
 

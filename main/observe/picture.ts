@@ -62,7 +62,7 @@ export function framed({ session }: Call, framing: Framing, image: Rendering): P
 }
 
 /** Takes an image of the window, or a part. Its frame is issued by the returned function, once it will be shown. */
-export async function takePicture(call: Call, place: Place, part?: Part): Promise<() => Picture> {
+async function takePicture(call: Call, place: Place, part?: Part): Promise<() => Picture> {
   const framing = partFraming(place, part);
   const bitmap = await capturePlace(place, framing.area);
   const size = fitImage(bitmap);

@@ -84,6 +84,15 @@ export function blockerOf(place: Place, window: Window): Window | undefined {
   return front && !above.some(({ id }) => id === front.id) ? front : undefined;
 }
 
+export function requireUnblocked(place: Place, window: Window): void {
+  const blocker = blockerOf(place, window);
+  if (!blocker) return;
+  throw new Failure(
+    'element_disabled',
+    `The modal dialog ${quoteCut(blocker.title, 80)} is open. Answer it first.`,
+  );
+}
+
 export function appLabel(desk: Desk, app: App): string {
   return plain(desk.name === undefined ? app.name : `${desk.name}/${app.name}`);
 }

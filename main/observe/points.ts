@@ -1,5 +1,14 @@
 import { Failure } from '../base/failure.ts';
-import { boundsOf, contains, mapPoint, relativeTo, sameSize, translate, union } from '../base/geometry.ts';
+import {
+  boundsOf,
+  contains,
+  mapPoint,
+  relativeTo,
+  sameSize,
+  translate,
+  union,
+  wholePixel,
+} from '../base/geometry.ts';
 import type { Point, Size } from '../base/geometry.ts';
 import { limits } from '../base/limits.ts';
 import type { Window } from '../desktop/scene.ts';
@@ -48,11 +57,7 @@ export function pixelIn({ x, y, space }: Coordinates, size?: Size): Point | unde
 }
 
 /** The image that a call's coordinates refer to. */
-export function framingFor(
-  { session }: Call,
-  place: Place,
-  address: Coordinates & { app?: string },
-): Framing {
+function framingFor({ session }: Call, place: Place, address: Coordinates & { app?: string }): Framing {
   const { frames } = session;
   if (address.frame_id !== undefined) return frames.get(address.frame_id);
   const overview =
@@ -96,5 +101,5 @@ export function spotAt(call: Call, place: Place, coordinates: Coordinates & { ap
     throw staleFrame('The window at that point has closed, was resized, or belongs to another app.');
   }
   const now = translate(relativeTo(then, seen.frame), window.frame);
-  return { point: { x: Math.floor(now.x), y: Math.floor(now.y) }, window };
+  return { point: wholePixel(now), window };
 }

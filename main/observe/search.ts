@@ -6,7 +6,7 @@ import { is, rowRoles } from './roles.ts';
 const contextNodes = { row: 60, group: 10 };
 
 /** Whether a node's text has the query in it, or its role is the query. Case and spacing do not count. */
-export function matcherFor(query: string): (node: RawNode) => boolean {
+function matcherFor(query: string): (node: RawNode) => boolean {
   const fold = (text: string): string => text.replace(/\s+/g, ' ').toLowerCase();
   const wanted = fold(query).trim();
   return (node) =>

@@ -1,5 +1,14 @@
 import { Failure } from '../base/failure.ts';
-import { center, contains, intersect, relativeTo, sameSize, translate, type Rect } from '../base/geometry.ts';
+import {
+  center,
+  contains,
+  intersect,
+  relativeTo,
+  sameSize,
+  translate,
+  wholePixel,
+  type Rect,
+} from '../base/geometry.ts';
 import type { Bitmap } from '../desktop/port.ts';
 import type { Call } from '../session/call.ts';
 import type { Session } from '../session/session.ts';
@@ -75,7 +84,7 @@ export async function sightByIndex(
     (now) => now.text === seen.name && contains(now.box, middle) && contains(box, center(now.box)),
   );
   if (!same) throw stale('no longer shows there');
-  return { spot: { window, point: { x: Math.floor(middle.x), y: Math.floor(middle.y) } }, box, label };
+  return { spot: { window, point: wholePixel(middle) }, box, label };
 }
 
 /** The text that an area of the window shows, line by line, with a tab between its columns. */

@@ -1,5 +1,6 @@
 import { isFailure } from '../base/failure.ts';
 import { center, contains } from '../base/geometry.ts';
+import { flatten } from '../base/trees.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { RawNode, Tree, TreeRequest } from '../desktop/tree.ts';
 import type { Snapshot } from '../session/states.ts';
@@ -43,17 +44,8 @@ export async function recentSnapshot(place: Place, maxAgeMs = Infinity): Promise
   return good ? lastRead.snapshot : readSnapshot(place);
 }
 
-export function rootsOf({ parts }: Snapshot): RawNode[] {
+export function rootsOf({ parts }: Pick<Snapshot, 'parts'>): RawNode[] {
   return parts.flatMap(({ root }) => root ?? []);
-}
-
-/** The nodes and all below them, in document order. */
-export function flatten<T extends { children: T[] }>(roots: T[], into: T[] = []): T[] {
-  for (const node of roots) {
-    into.push(node);
-    flatten(node.children, into);
-  }
-  return into;
 }
 
 export function isLoading(snapshot: Snapshot): boolean {

@@ -1,13 +1,14 @@
 import { Failure, isFailure } from '../base/failure.ts';
 import { limits } from '../base/limits.ts';
-import { quote } from '../base/quote.ts';
+import { fittingStart, quote } from '../base/quote.ts';
+import { flatten, nodesIn } from '../base/trees.ts';
 import type { Window } from '../desktop/scene.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import type { Snapshot } from '../session/states.ts';
 import type { Place } from './place.ts';
 import { pruneAhead, pruneTree, type Item } from './prune.ts';
 import { is, isTextField } from './roles.ts';
-import { flatten, readSnapshot } from './snapshot.ts';
+import { readSnapshot } from './snapshot.ts';
 
 /** A line of text, with the element that it comes from. */
 export interface TextLine {
@@ -19,7 +20,7 @@ export interface TextLine {
 export async function linesOf(place: Place, window: Window, root: RawNode): Promise<TextLine[]> {
   await pruneAhead(root, window.id);
   const top = pruneTree(root, window.id, new Set());
-  const links = new Set(flatten([top]).flatMap(({ role, children }) => (role === 'text' ? children : [])));
+  const links = new Set(nodesIn(top).flatMap(({ role, children }) => (role === 'text' ? children : [])));
   const items = flatten(top.children.length > 0 ? top.children : [top]).filter(
     (item) => !is(item, 'hidden') && !links.has(item),
   );
@@ -44,7 +45,7 @@ async function textOfItem(
 export async function readEverything(place: Place): Promise<Snapshot> {
   const snapshot = await readSnapshot(place, 'all');
   const reads = snapshot.parts.flatMap((part) =>
-    flatten(part.root ? [part.root] : [])
+    nodesIn(part.root)
       .filter(({ valueLength }) => valueLength !== undefined)
       .map(async (node) => {
         try {
@@ -60,9 +61,13 @@ export async function readEverything(place: Place): Promise<Snapshot> {
   return snapshot;
 }
 
+export function refusePassword(node: RawNode): void {
+  if (is(node, 'password')) throw new Failure('access_denied', 'A password field is never read.');
+}
+
 /** An element's own text, exactly, if it keeps one. */
 export async function ownText({ desk }: Place, window: Window, node: RawNode): Promise<string | undefined> {
-  if (is(node, 'password')) throw new Failure('access_denied', 'A password field is never read.');
+  refusePassword(node);
   if (!isTextField(node) && node.role !== 'text' && node.role !== 'terminal') return undefined;
   try {
     return (await desk.desktop.readText(window, node.handle)).text;
@@ -79,7 +84,7 @@ export async function selectedText(
 ): Promise<string> {
   const parts = within ? [within] : (await readSnapshot(place)).parts;
   const selections = parts.flatMap(({ root, window }) =>
-    flatten(root ? [root] : [])
+    nodesIn(root)
       .filter(
         (node) =>
           !is(node, 'password') &&
@@ -100,11 +105,7 @@ export async function selectedText(
 
 /** As much of the text from `offset` as fits a result, quoted, with the way to the rest. */
 export function textPage(text: string, offset = 0): string {
-  const room = limits.resultCharacters - 1_000;
-  let end = Math.min(text.length, offset + room);
-  // Escapes make the quoted form longer than the text.
-  for (let over; (over = quote(text.slice(offset, end)).length - room) > 0;) end -= Math.ceil(over / 6);
-  if (end < text.length && /[\ud800-\udbff]/.test(text.charAt(end - 1))) end--;
-  const page = quote(text.slice(offset, end));
+  const shown = fittingStart(text.slice(offset), limits.pageCharacters);
+  const [page, end] = [quote(shown), offset + shown.length];
   return end < text.length ? `${page}\n${text.length - end} more characters: pass offset ${end}.` : page;
 }

@@ -10,7 +10,7 @@ import { ChangeCounter, type Sense } from './change-counter.ts';
 const lingerMs = 10_000;
 
 /** Follows the changes of one window. */
-export class Tracker extends ChangeCounter {
+class Tracker extends ChangeCounter {
   /** Resolves once events flow, and rejects if the app is frozen. A window that cannot be watched is still looked at unprompted. */
   readonly ready: Promise<void>;
   /** The last read of the window, and the count of events when that read began. */

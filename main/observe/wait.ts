@@ -1,5 +1,6 @@
 import { isFailure } from '../base/failure.ts';
 import { quoteCut } from '../base/quote.ts';
+import { flatten } from '../base/trees.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import { observed, type Call, type Reply } from '../session/call.ts';
 import type { Snapshot } from '../session/states.ts';
@@ -15,7 +16,7 @@ import { wholeFraming } from './points.ts';
 import { indexFor, titleOf } from './render.ts';
 import { identityOf, is } from './roles.ts';
 import { recognizedText } from './sights.ts';
-import { flatten, isIncomplete, readSnapshot, rootsOf } from './snapshot.ts';
+import { isIncomplete, readSnapshot, rootsOf } from './snapshot.ts';
 import { readEverything } from './text.ts';
 import { trackerOf } from './tracker.ts';
 

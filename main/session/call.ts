@@ -73,13 +73,10 @@ export interface Reply {
 }
 
 /** Counts `deliver` as sent from its start, since a stop is answered without waiting for it to end. */
-export async function sending<T>(
-  trace: Trace,
-  route: string | undefined,
-  deliver: () => Promise<T>,
-): Promise<T> {
+export async function sending<T>(trace: Trace, deliver: () => Promise<T>, route = trace.route): Promise<T> {
   const earlier = { sent: trace.sent, route: trace.route };
   Object.assign(trace, { sent: true, route });
+  if (!earlier.sent) trace.save?.();
   try {
     return await deliver();
   } catch (error) {

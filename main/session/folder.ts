@@ -23,7 +23,7 @@ function isPlainFile(stats: fs.Stats): boolean {
 }
 
 /** One connection's own folder. Only plain files directly inside it are ever read or written. */
-export class Folder {
+class Folder {
   readonly #path: string;
 
   constructor(path: string) {

@@ -5,8 +5,6 @@ import { LogFiles, dayMs } from './log-files.ts';
 import type { SettingsStore } from './settings.ts';
 import { UnderWay } from './under-way.ts';
 
-export type { LogEntry };
-
 const retryMs = 2_000;
 const tidyMs = 60 * 60 * 1000;
 const mostWaiting = 200_000;

@@ -7,7 +7,7 @@ export type RiskLevel = z.infer<typeof RiskLevel>;
 export const ToolGroup = z.enum(['timeline', 'clipboard', 'files', 'record', 'browser', 'sandbox']);
 export type ToolGroup = z.infer<typeof ToolGroup>;
 
-export const Approval = z.object({ key: z.string(), label: z.string(), grantedAt: z.string() });
+const Approval = z.object({ key: z.string(), label: z.string(), grantedAt: z.string() });
 export type Approval = z.infer<typeof Approval>;
 
 export const Settings = z.object({

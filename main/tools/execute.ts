@@ -34,7 +34,7 @@ export function clientStop(): Failure {
   return new Failure('stopped', 'This connection has stopped itself. Only a new connection can continue.');
 }
 
-export function requireUnstopped({ host, session, signal }: Call): void {
+function requireUnstopped({ host, session, signal }: Call): void {
   if (host.latch.stopped) throw humanStop();
   if (session.stopped) throw clientStop();
   signal.throwIfAborted();

@@ -13,7 +13,7 @@ type Connected = Parameters<Engine['connect']>[0] & { closed: boolean; turnsEnde
  * An engine whose calls end when the test says, to hold the protocol still at moments that a real one
  * passes too fast. `wait` waits for `finish` or an abort; any other tool answers with `args.size` letters.
  */
-export class ScriptedEngine implements Engine {
+class ScriptedEngine implements Engine {
   readonly toolsChanged = new Emitter();
   readonly clients: Connected[] = [];
   readonly calls: (CallRequest & { finish(): void })[] = [];

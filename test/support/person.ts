@@ -1,7 +1,7 @@
 import x11 from 'x11';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
 
-export const personTitle = 'The person at work';
+const personTitle = 'The person at work';
 
 /** The person's own window: maximized, plain blue, and recording each key, button and focus event. */
 export async function openPersonWindow(env: NodeJS.ProcessEnv) {

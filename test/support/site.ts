@@ -11,7 +11,7 @@ const preamble = `<!doctype html><meta charset="utf-8"><script>
 </script>`;
 
 /** A web server on loopback. What its pages tell it is a witness that bypasses the driver. */
-export class TestSite {
+class TestSite {
   /** Everything that pages have told, later facts over earlier ones. */
   told: Record<string, any> = {};
   readonly #routes = new Map<string, string | ((response: ServerResponse) => void)>();

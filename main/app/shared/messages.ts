@@ -45,7 +45,7 @@ export interface AppState {
   problems: string[];
 }
 
-export const AnswerCommand = z.object({
+const AnswerCommand = z.object({
   type: z.literal('answer'),
   id: z.int(),
   answer: z.enum(['always', 'connection', 'deny']),

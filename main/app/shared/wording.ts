@@ -20,8 +20,8 @@ export function moodOf({ stopped, recording, working, permissions }: AppState): 
   return working ? 'working' : 'idle';
 }
 
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`;
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 export function connectedText({ clients }: AppState): string {

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Failure } from '../../base/failure.ts';
+import { poll } from '../../base/waiting.ts';
 import { accessibilityVariables, findProgram, processListVariable, startProcess } from './processes.ts';
-import { until } from './until.ts';
 import { startWatchdog } from './watchdog.ts';
 import { authorityFile } from './x11/authority.ts';
 import { Connection } from './x11/connection.ts';
@@ -114,7 +114,7 @@ async function startSession(
   const start = async (program: Program, args: string[], isReady: () => Promise<boolean>): Promise<void> => {
     const path = pathOf(program, env);
     await startProcess(path, args, { env: { ...env, ...own } });
-    if (!(await until(isReady, startMs))) throw notStarted(path);
+    if (!(await poll(isReady, startMs))) throw notStarted(path);
   };
   const hasBus = async (): Promise<boolean> => (await readText(x, x.root, 'AT_SPI_BUS')) !== '';
   try {

@@ -2,6 +2,7 @@ import type { CDPSession, Frame, Page } from 'playwright-core';
 import { Emitter } from '../../base/emitter.ts';
 import { isFailure } from '../../base/failure.ts';
 import { translate, type Point } from '../../base/geometry.ts';
+import { nodesIn } from '../../base/trees.ts';
 import { unlessAborted } from '../../base/waiting.ts';
 import type { RawNode, Tree, TreeRequest } from '../tree.ts';
 import { documentGone, PageDocument, type FrameAddress } from './document.ts';
@@ -10,12 +11,6 @@ import type { View } from './inside/layout.ts';
 const wholeTab: View = { x: 0, y: 0, clip: { x: 0, y: 0, width: 1e6, height: 1e6 } };
 /** A frozen iframe is left out, so that the page around it can still be read. */
 const frameMs = { visible: 700, all: 2_500, menus: 0 };
-
-function nodesOf(root: RawNode, into = new Map<string, RawNode>()): Map<string, RawNode> {
-  into.set(root.handle, root);
-  for (const child of root.children) nodesOf(child, into);
-  return into;
-}
 
 /** A tab's documents, those in iframes of other sites included, as one tree in the tab's coordinates. */
 export class Documents {
@@ -109,7 +104,7 @@ export class Documents {
   async #read(document: PageDocument, view: View, request: TreeRequest): Promise<Tree> {
     const { root, frames, truncated } = await document.ask('read', view, request);
     if (frames.length === 0) return { root, truncated };
-    const nodes = nodesOf(root);
+    const nodes = new Map(nodesIn(root).map((node) => [node.handle, node]));
     const maxNodes = Math.max(1, Math.floor((request.maxNodes - nodes.size) / frames.length));
     const deadline = AbortSignal.timeout(frameMs[request.scope]);
     const cuts = frames.map(async (handle) => {

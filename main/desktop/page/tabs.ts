@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, CDPSession, Page } from 'playwright-core';
 import { Failure } from '../../base/failure.ts';
 import type { Size } from '../../base/geometry.ts';
+import { poll } from '../../base/waiting.ts';
 import { Tab, type TabOptions } from './tab.ts';
 
 /** How long a new tab may take to tell its size before it is listed without one. */
@@ -49,10 +50,8 @@ export class Tabs {
     const { targetId } = await this.#browser
       .send('Target.createTarget', { url: 'about:blank', background: true })
       .catch(() => Promise.reject(new Failure('unsupported', 'This app cannot open tabs.')));
-    for (const deadline = performance.now() + openMs; performance.now() < deadline; await sleep(10)) {
-      const tab = this.all.find((one) => one.targetId === targetId);
-      if (tab) return tab;
-    }
+    const tab = await poll(() => this.all.find((one) => one.targetId === targetId), openMs);
+    if (tab) return tab;
     throw new Failure('app_not_responding', 'The new tab did not appear.', { maybeSent: true });
   }
 

@@ -1,6 +1,6 @@
 import type { Rect } from '../../base/geometry.ts';
 import { limits } from '../../base/limits.ts';
-import { defuse } from '../../base/quote.ts';
+import { defuse, startOf } from '../../base/quote.ts';
 import type { App, Window } from '../../desktop/scene.ts';
 import { outlineOf } from '../../observe/outline.ts';
 import type { Item } from '../../observe/prune.ts';
@@ -16,9 +16,7 @@ const characters = limits.resultCharacters - 6_000;
 const indexCharacters = 20;
 
 export function cut(text: string): string {
-  return text.length > defaultTextLimit
-    ? `${text.slice(0, defaultTextLimit).replace(/[\ud800-\udbff]$/, '')}…`
-    : text;
+  return text.length > defaultTextLimit ? `${startOf(text, defaultTextLimit)}…` : text;
 }
 
 export function boundsTuple({ x, y, width, height }: Rect): number[] {

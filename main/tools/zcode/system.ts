@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { clipboardContent, pageOf, writeClipboard } from '../../act/clipboard.ts';
+import { clipboardContent, writeClipboard } from '../../act/clipboard.ts';
+import { limits } from '../../base/limits.ts';
+import { fittingStart } from '../../base/quote.ts';
 import { pause } from '../../base/waiting.ts';
 import { checksOf } from '../../observe/diagnosis.ts';
 import { stopConnection } from '../control.ts';
@@ -54,7 +56,7 @@ export const systemTools = [
     input: {},
     async run(call) {
       const { text = '' } = await clipboardContent(call);
-      const page = pageOf(text);
+      const page = fittingStart(text, limits.pageCharacters);
       return found({ text: page, truncated: page.length < text.length });
     },
   }),

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Unsubscribe } from '../../../base/emitter.ts';
 import { Failure, isFailure, messageOf } from '../../../base/failure.ts';
 import { contains, type Point } from '../../../base/geometry.ts';
 import { count } from '../../../base/quote.ts';
 import { RecentMap } from '../../../base/recent-map.ts';
+import { poll } from '../../../base/waiting.ts';
 import type { Check, Desktop } from '../../port.ts';
 import type { Window } from '../../scene.ts';
 import type { ElementAction, ElementText, RawNode, Tree, TreeRequest } from '../../tree.ts';
@@ -26,16 +26,7 @@ import { findTopLevel, type TopLevel, withPopovers } from './windows.ts';
 
 const wakingMs = 2_000;
 const newWindowMs = 500;
-
-/** Tries until there is a result or the time is up. */
-async function retry<T>(attempt: () => Promise<T | undefined>, timeoutMs: number): Promise<T | undefined> {
-  const deadline = performance.now() + timeoutMs;
-  for (;;) {
-    const result = await attempt();
-    if (result !== undefined || performance.now() >= deadline) return result;
-    await sleep(40);
-  }
-}
+const lookGapMs = 40;
 
 function windowGone(): Failure {
   return new Failure('window_unavailable', 'That window has closed. List the apps again.');
@@ -171,7 +162,7 @@ export class Accessibility implements Primitives {
     let apps = await registered();
     if (!apps && isPatient && hasAccessibleToolkit(pid)) {
       const isWoken = await enableAccessibility(this.#env).catch(() => false);
-      if (isWoken || isStarting(pid)) apps = await retry(registered, wakingMs);
+      if (isWoken || isStarting(pid)) apps = await poll(registered, wakingMs, lookGapMs);
     }
     if (!apps) {
       if (pid > 0 && !processFile(pid, 'cmdline')) throw windowGone();
@@ -186,7 +177,7 @@ export class Accessibility implements Primitives {
       if (!top && apps.some((app) => app.windows.has(window.id))) throw windowGone();
       return top;
     };
-    const top = await retry(find, isPatient ? (isStarting(pid) ? wakingMs : newWindowMs) : 0);
+    const top = await poll(find, isPatient ? (isStarting(pid) ? wakingMs : newWindowMs) : 0, lookGapMs);
     if (top?.element.app.family === 'chromium') await this.#exposures.keep(window);
     if (top) return withPopovers(top, window, listWindows);
     if (!(await listWindows()).some(({ id }) => id === window.id)) throw windowGone();
@@ -209,11 +200,11 @@ export class Accessibility implements Primitives {
     first: Tree,
   ): Promise<Tree> {
     let tree = first;
-    const readAgain = async (): Promise<true | undefined> => {
+    const readAgain = async (): Promise<boolean> => {
       tree = await this.#read({ element: new Element(element.app, element.path), placement }, request);
-      return sleeperIn(tree.root) ? undefined : true;
+      return !sleeperIn(tree.root);
     };
-    if (this.#sleepers.get(element.app) !== sleeperIn(tree.root)) await retry(readAgain, wakingMs);
+    if (this.#sleepers.get(element.app) !== sleeperIn(tree.root)) await poll(readAgain, wakingMs, lookGapMs);
     const sleeper = sleeperIn(tree.root);
     if (!sleeper) return tree;
     this.#sleepers.set(element.app, sleeper);

@@ -1,3 +1,4 @@
+import { startOf } from '../../../base/quote.ts';
 import { type RawNode, valueLimit } from '../../tree.ts';
 import { selection, text, value } from './calls.ts';
 import type { Element } from './element.ts';
@@ -8,7 +9,7 @@ type Value = Pick<RawNode, 'value' | 'valueLength' | 'range'>;
 
 function cut(content: string, length = content.length): Value {
   if (length <= valueLimit && content.length <= valueLimit) return { value: content };
-  return { value: content.slice(0, valueLimit).replace(/[\uD800-\uDBFF]$/, ''), valueLength: length };
+  return { value: startOf(content, valueLimit), valueLength: length };
 }
 
 async function textValue(element: Element): Promise<Value> {

@@ -3,9 +3,9 @@ import { Emitter, type Unsubscribe } from '../../../base/emitter.ts';
 import { Failure } from '../../../base/failure.ts';
 import { type Rect, relativeTo, sameSize, type Size, subtract } from '../../../base/geometry.ts';
 import { limits } from '../../../base/limits.ts';
+import { poll } from '../../../base/waiting.ts';
 import type { Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
-import { until } from '../until.ts';
 import { frameOf } from '../windows/describe.ts';
 import { ignoreRefusal, words, type Connection } from '../x11/connection.ts';
 import { geometryOf, outlineOf, rectanglesIn } from '../x11/queries.ts';
@@ -156,7 +156,7 @@ export class Backing {
         () => (caughtUpAt = performance.now()),
         () => {},
       );
-    const isFilled = await until(async () => {
+    const isFilled = await poll(async () => {
       await this.#x.sync();
       missing = byApp.splice(0).reduce(subtract, missing);
       const isQuiet = performance.now() - Math.max(lastPaint, caughtUpAt) > quietMs;

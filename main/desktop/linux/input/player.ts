@@ -1,4 +1,4 @@
-import type { Point } from '../../../base/geometry.ts';
+import { wholePixel, type Point } from '../../../base/geometry.ts';
 import type { InputEvent, Modifier, MouseButton } from '../../input.ts';
 import type { Toolkit } from '../toolkits.ts';
 import type { Keyboard, Layout, Stroke } from './keyboard.ts';
@@ -78,7 +78,7 @@ export async function play(
     const place = isChord && toolkit.chordsByPlace && !layout.strokes.has(keysym) && placeOf(event.key);
     return place ? press([place]) : keyboard.type([keysym], press, caughtUp);
   }
-  const point = { x: Math.floor(event.point.x), y: Math.floor(event.point.y) };
+  const point = wholePixel(event.point);
   if (event.type === 'move') return device.move(point, state);
   if (event.type === 'button') {
     const held = before(state, buttonMask(event.button), event.down);

@@ -2,8 +2,8 @@ import type { InputDevice } from 'x11';
 import { Failure } from '../../../base/failure.ts';
 import type { Point } from '../../../base/geometry.ts';
 import { limits } from '../../../base/limits.ts';
+import { poll } from '../../../base/waiting.ts';
 import type { Window } from '../../scene.ts';
-import { until } from '../until.ts';
 import { Connection, ignoreRefusal, words } from '../x11/connection.ts';
 import { outlineOf } from '../x11/queries.ts';
 import { throughPeephole } from './peephole.ts';
@@ -120,7 +120,7 @@ export class SpareSeat {
         });
         return true;
       });
-    if (await until(tryTurn, limits.appSilenceMs)) return;
+    if (await poll(tryTurn, limits.appSilenceMs)) return;
     throw new Failure('background_unavailable', 'A drag in another app is under way. Try again after it.');
   }
 

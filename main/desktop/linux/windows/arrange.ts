@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Rect } from '../../../base/geometry.ts';
+import { poll } from '../../../base/waiting.ts';
 import type { WindowChange } from '../../scene.ts';
-import { until } from '../until.ts';
 import type { Connection } from '../x11/connection.ts';
 import { readAtoms, readNumbers } from '../x11/properties.ts';
 import { activeWindow, attributesOf, isViewable, outlineOf } from '../x11/queries.ts';
@@ -35,7 +35,7 @@ async function setMaximized(x: Connection, window: number, on: boolean): Promise
   const before = await outlineOf(x, window);
   const atoms = await Promise.all(maximized.map((state) => x.atom(state)));
   await request(x, window, '_NET_WM_STATE', [Number(on), ...atoms, fromPager]);
-  await until(async () => (await isDone()) && !isDeepStrictEqual(await outlineOf(x, window), before), obeyMs);
+  await poll(async () => (await isDone()) && !isDeepStrictEqual(await outlineOf(x, window), before), obeyMs);
 }
 
 async function setFrame(x: Connection, window: number, wanted: Rect): Promise<void> {
@@ -48,7 +48,7 @@ async function setFrame(x: Connection, window: number, wanted: Rect): Promise<vo
   await request(x, window, '_NET_MOVERESIZE_WINDOW', [flags, ...withShadow]);
   // The size changes first and the place a moment later, so two reads in a row must agree.
   let last = frame;
-  await until(async () => {
+  await poll(async () => {
     const [previous, now] = [last, (last = await frameOf(x, window))];
     return !isDeepStrictEqual(now, frame) && isDeepStrictEqual(now, previous);
   }, obeyMs);
@@ -56,7 +56,7 @@ async function setFrame(x: Connection, window: number, wanted: Rect): Promise<vo
 
 async function activate(x: Connection, window: number): Promise<void> {
   await request(x, window, '_NET_ACTIVE_WINDOW', [fromPager, await x.time()]);
-  await until(async () => {
+  await poll(async () => {
     const stacking = await readNumbers(x, x.root, '_NET_CLIENT_LIST_STACKING');
     return stacking.includes(window) && (await activeWindow(x)) === window;
   }, obeyMs);
@@ -78,10 +78,10 @@ async function restore(x: Connection, window: number): Promise<void> {
   await request(x, window, '_NET_WM_DESKTOP', [workspace, fromPager]);
   if ((await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN'))
     await activate(x, window);
-  await until(() => isShown(x, window), obeyMs);
+  await poll(() => isShown(x, window), obeyMs);
   if (person && person !== window) await activate(x, person);
   // Some window managers fly the window back to its place.
-  await until(async () => isDeepStrictEqual(await outlineOf(x, window), home), obeyMs);
+  await poll(async () => isDeepStrictEqual(await outlineOf(x, window), home), obeyMs);
 }
 
 export async function arrange(x: Connection, window: number, change: WindowChange): Promise<void> {
@@ -99,7 +99,7 @@ export async function arrange(x: Connection, window: number, change: WindowChang
       return request(x, window, '_NET_CLOSE_WINDOW', [await x.time(), fromPager]);
     case 'minimize':
       await request(x, window, 'WM_CHANGE_STATE', [iconic]);
-      await until(
+      await poll(
         async () => (await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN'),
         obeyMs,
       );
