@@ -106,10 +106,10 @@ function exactRoutes(stage: Stage, element: Element): Route[] {
   const { node } = element;
   if (isTextField(node) && !node.cell)
     return [stage.traits.quietFocus && (() => focusByAction(stage, element))];
-  return [
-    invoke(stage, element, node, 'press'),
-    (node.role === 'tab' || node.role === 'option') && selecting(stage, element, node),
-  ];
+  const press = invoke(stage, element, node, 'press');
+  // Firefox opens no list in a window that lacks the focus.
+  if (press && node.role === 'combobox') return [() => stage.lendFocus(element.window).then(press)];
+  return [press, (node.role === 'tab' || node.role === 'option') && selecting(stage, element, node)];
 }
 
 /** Where the pointer cannot be had: what a click there would have done. A canvas has no such thing. */

@@ -107,7 +107,7 @@ async function nextStep(
   for (const scroller of scrollers) {
     const port = scroller.node.frame;
     if (!port) continue;
-    const travel = frame ? travelTo(frame, port) : await travelByRank(stage, element);
+    const travel = frame && frame.height > 0 ? travelTo(frame, port) : await travelByRank(stage, element);
     if (travel) return { scroller, travel };
   }
   return undefined;

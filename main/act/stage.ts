@@ -101,6 +101,8 @@ export class Stage {
       const snapshot = await recentSnapshot(this.place);
       this.before = { snapshot, events: trackerOf(this.place).counts.any };
     }
+    // Long input must not outlast the watch that its end is judged by.
+    trackerOf(this.place).keepAlive();
     signal.throwIfAborted();
     return this.#preparing ? deliver() : sending(trace, deliver, route);
   }

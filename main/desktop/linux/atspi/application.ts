@@ -67,22 +67,16 @@ export class Application {
     const [toolkit, version, address, program] = await answers.finally(() => connection.close());
     const direct = { ...viaBus, address, direct: true };
     const route = address && (await isReachable(direct)) ? direct : viaBus;
-    return new Application(bus, program, { name: toolkit, version }, route, new EventFeed(viaBus));
+    return new Application(bus, program, { name: toolkit, version }, route, viaBus);
   }
 
-  private constructor(
-    bus: Neighbourhood,
-    program: string,
-    toolkit: Toolkit,
-    route: Route,
-    events: EventFeed,
-  ) {
+  private constructor(bus: Neighbourhood, program: string, toolkit: Toolkit, route: Route, viaBus: Route) {
     this.bus = bus;
     this.name = route.peer;
     this.family = familyOf(toolkit);
     this.isWeb = this.family === 'chromium' || this.family === 'gecko';
     this.isOffice = program === 'soffice';
-    this.events = events;
+    this.events = new EventFeed(viaBus, this.family);
     this.#route = route;
   }
 

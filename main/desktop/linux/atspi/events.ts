@@ -2,6 +2,7 @@ import { Emitter, type Unsubscribe } from '../../../base/emitter.ts';
 import { accessible, application, registry, rootPath } from './calls.ts';
 import { Connection, type Route } from './dbus/connection.ts';
 import type { Incoming } from './dbus/wire.ts';
+import type { Family } from './vocabulary.ts';
 
 /** The events that can change a tree. Bounds and caret moves are left out: they come in floods. */
 const events = [
@@ -31,12 +32,15 @@ export class EventFeed {
   /** The elements that were last shown or focused, newest first. */
   announced: string[] = [];
   readonly #route: Route;
+  /** Chromium crashes if its last listener leaves while it handles a key, be it ours or the person's. */
+  readonly #isLasting: boolean;
   readonly #changed = new Emitter();
   #feed?: { connection: Connection; ready: Promise<void> };
   #watchers = 0;
   #linger?: NodeJS.Timeout;
 
-  constructor(route: Route) {
+  constructor(route: Route, family: Family) {
+    this.#isLasting = family === 'chromium';
     this.#route = route;
   }
 
@@ -54,7 +58,8 @@ export class EventFeed {
       if (!unsubscribe) return;
       unsubscribe();
       unsubscribe = undefined;
-      if (--this.#watchers === 0) this.#linger = setTimeout(() => this.close(), lingerMs).unref();
+      if (--this.#watchers === 0 && !this.#isLasting)
+        this.#linger = setTimeout(() => this.close(), lingerMs).unref();
     };
   }
 

@@ -15,7 +15,7 @@ function shapeRequest(operation: number, window: number, rects: Rect[]): Buffer 
 }
 
 /** The window manager's frame around the window, or the window itself if it has none. */
-async function topLevelOf(x: Connection, window: number): Promise<number> {
+export async function topLevelOf(x: Connection, window: number): Promise<number> {
   const { parent } = await familyOf(x, window);
   return parent === x.root ? window : topLevelOf(x, parent);
 }

@@ -6,13 +6,22 @@ import { poll } from '../../../base/waiting.ts';
 import type { Window } from '../../scene.ts';
 import { Connection, ignoreRefusal, words } from '../x11/connection.ts';
 import { outlineOf } from '../x11/queries.ts';
-import { throughPeephole } from './peephole.ts';
+import { throughPeephole, topLevelOf } from './peephole.ts';
 import { anyButton, fake } from './player.ts';
 import { cursorSerial, dropCursor } from './seat-cursor.ts';
 import { Turns } from './turns.ts';
 
-const requests = { changeHierarchy: 43, setClientPointer: 44, setFocus: 49, grab: 51, ungrab: 52 };
+const requests = {
+  changeHierarchy: 43,
+  setClientPointer: 44,
+  setFocus: 49,
+  getFocus: 50,
+  grab: 51,
+  ungrab: 52,
+};
 const personPointer = 2;
+const personKeyboard = 3;
+const nonlinearVirtual = 4;
 const underThePointer = 1;
 const allMasters = 1;
 const asynchronous = 1;
@@ -140,7 +149,8 @@ export class SpareSeat {
   }
 
   async dismiss(window: number): Promise<void> {
-    await Promise.all([this.#dropFocus(), this.#setClientPointer(window, personPointer)]);
+    await this.#setClientPointer(window, personPointer);
+    await this.#dropFocus();
   }
 
   /** Gives a window this keyboard's focus and takes it away again, by a grab, which window managers ignore. */
@@ -190,7 +200,15 @@ export class SpareSeat {
 
   /** An app that is served may have taken this keyboard's focus. Keys must go where the pointer is. */
   async #dropFocus(): Promise<void> {
-    const { majorOpcode } = await this.x.extension('xinput');
-    this.x.sendRaw(majorOpcode, requests.setFocus, words(underThePointer, 0, this.#master.attachment));
+    const x = this.x;
+    const { majorOpcode } = await x.extension('xinput');
+    const focusOf = async (keyboard: number): Promise<number> =>
+      (await x.askRaw(majorOpcode, requests.getFocus, words(keyboard))).readUInt32LE(0);
+    if ((await focusOf(this.#master.attachment)) === underThePointer) return;
+    x.sendRaw(majorOpcode, requests.setFocus, words(underThePointer, 0, this.#master.attachment));
+    // The window manager took all that for the person's focus, and would believe from now on that it is nowhere.
+    const focus = await focusOf(personKeyboard);
+    const frame = focus !== x.root && (await topLevelOf(x, focus).catch(ignoreRefusal));
+    if (frame) x.client.SendEvent(frame, 0, 0, { name: 'FocusIn', wid: frame, detail: nonlinearVirtual });
   }
 }
