@@ -11,6 +11,8 @@ const desktop = useDesktop();
 const site = useSite();
 let host: TestHost;
 let temporary: string;
+/** What the host runs before any client has come. */
+let hostsOwn: number[];
 
 beforeEach(async () => {
   temporary = mkdtempSync(join(tmpdir(), 'apart-'));
@@ -21,6 +23,7 @@ beforeEach(async () => {
     OFFHAND_APP_ACCESS: 'opened',
   });
   await desktop.cover();
+  hostsOwn = processesUsing(temporary).map(({ pid }) => pid);
 });
 afterEach(async () => {
   await host.close();
@@ -29,7 +32,7 @@ afterEach(async () => {
 });
 
 const leftovers = () => ({
-  processes: processesUsing(temporary).filter(({ pid }) => pid !== host.process.pid),
+  processes: processesUsing(temporary).filter(({ pid }) => !hostsOwn.includes(pid)),
   files: readdirSync(temporary).filter((name) => name.startsWith('offhand')),
 });
 const nothing = { processes: [], files: [] };
@@ -72,6 +75,7 @@ test('nothing outlives a host that is killed', async () => {
   await client.ok('browser', { action: 'open', sandbox: 'work' });
   expect(leftovers().processes.length).toBeGreaterThan(6);
   await host.quit('SIGKILL');
+  hostsOwn = [];
   await expect.poll(leftovers).toEqual(nothing);
 });
 
