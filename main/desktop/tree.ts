@@ -82,6 +82,11 @@ export const TreeRequest = z.object({
   /** Read below this element instead of the whole window. */
   root: z.string().optional(),
   maxNodes: z.number(),
+  /**
+   * What the caller has no use for, and a driver may therefore spare itself: `hidden` elements, and the `cells`
+   * out of view that cannot hold a control.
+   */
+  needless: z.array(z.enum(['hidden', 'cells'])).optional(),
 });
 export type TreeRequest = z.infer<typeof TreeRequest>;
 

@@ -6,7 +6,7 @@ import type { Window } from '../desktop/scene.ts';
 import type { RawNode } from '../desktop/tree.ts';
 import type { Call } from '../session/call.ts';
 import type { Snapshot } from '../session/states.ts';
-import { matchLocator } from './locator-match.ts';
+import { matchLocator, needlessFor } from './locator-match.ts';
 import { parseLocator, type Locator } from './locator-syntax.ts';
 import { blockerOf, groupOf, type Place } from './place.ts';
 import type { Spot } from './points.ts';
@@ -90,7 +90,7 @@ export async function elementByLocator(call: Call, place: Place, source: string)
   const inView = last && hasMoreOutOfView(last) ? undefined : await recentSnapshot(place, freshMs);
   const isEnough =
     inView && !hasMoreOutOfView(inView) && matchesIn(inView, locator, reachable(inView)).length > 0;
-  const snapshot = isEnough ? inView : await readSnapshot(place, 'all');
+  const snapshot = isEnough ? inView : await readSnapshot(place, 'all', needlessFor(locator));
   const matches = matchesIn(snapshot, locator, reachable(snapshot));
   const [match] = matches;
   if (!match) {

@@ -1,4 +1,4 @@
-import type { RawNode, State } from '../desktop/tree.ts';
+import type { RawNode, State, TreeRequest } from '../desktop/tree.ts';
 import { dateParts } from './date-parts.ts';
 import { LocatorIndex, type Entry } from './locator-index.ts';
 import type { Locator, Query, RoleStates, Step, TextPattern } from './locator-syntax.ts';
@@ -22,6 +22,7 @@ const fields = new Set([
   'checkbox', 'combobox', 'listbox', 'meter', 'progressbar', 'radio', 'searchbox', 'slider', 'spinbutton',
   'switch', 'textbox',
 ]);
+const neverCells = new Set([...fields, 'button', 'dialog', 'link', 'menuitem', 'tab']);
 const neverLabelled = new Set(['text', 'label', 'caption', 'heading', 'paragraph', 'document', 'window']);
 const properties = { placeholder: 'placeholder', title: 'description', test_id: 'testId' } as const;
 const roleStates = ['checked', 'disabled', 'selected', 'expanded', 'pressed'] as const satisfies State[];
@@ -167,6 +168,13 @@ class Matcher {
     this.#found.set(step, found);
     return found;
   }
+}
+
+/** The parts of a tree that cannot change what the locator finds. */
+export function needlessFor({ steps }: Locator): TreeRequest['needless'] {
+  const seeksControl = (step: Step): boolean =>
+    step.type === 'nth' || (step.type === 'role' && neverCells.has(step.role));
+  return steps.every(seeksControl) ? ['hidden', 'cells'] : ['hidden'];
 }
 
 /** Every node that the locator finds, in document order. Hidden nodes never match; off-screen ones do. */

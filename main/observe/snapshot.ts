@@ -15,18 +15,23 @@ export function readTree(
   window: Window,
   scope: TreeRequest['scope'],
   root?: string,
+  needless?: TreeRequest['needless'],
 ): Promise<Tree> {
-  return place.desk.desktop.readTree(window, { scope, root, maxNodes: nodeBudgets[scope] });
+  return place.desk.desktop.readTree(window, { scope, root, needless, maxNodes: nodeBudgets[scope] });
 }
 
 /** Reads the window and its dialogs and popups afresh. */
-export async function readSnapshot(place: Place, scope: 'visible' | 'all' = 'visible'): Promise<Snapshot> {
+export async function readSnapshot(
+  place: Place,
+  scope: 'visible' | 'all' = 'visible',
+  needless?: TreeRequest['needless'],
+): Promise<Snapshot> {
   const { desk, app, window } = place;
   const tracker = trackerOf(place);
   const [events, watched] = [tracker.counts.any, tracker.watching];
   const reads = groupOf(place).map(async (part) => {
     try {
-      return [{ ...(await readTree(place, part, scope)), window: part }];
+      return [{ ...(await readTree(place, part, scope, undefined, needless)), window: part }];
     } catch (error) {
       if (part !== window && isFailure(error, 'window_unavailable', 'stale_element')) return [];
       throw error;

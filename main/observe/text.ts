@@ -3,7 +3,7 @@ import { limits } from '../base/limits.ts';
 import { fittingStart, quote } from '../base/quote.ts';
 import { flatten, nodesIn } from '../base/trees.ts';
 import type { Window } from '../desktop/scene.ts';
-import type { RawNode } from '../desktop/tree.ts';
+import type { RawNode, TreeRequest } from '../desktop/tree.ts';
 import type { Snapshot } from '../session/states.ts';
 import type { Place } from './place.ts';
 import { pruneAhead, pruneTree, type Item } from './prune.ts';
@@ -42,8 +42,8 @@ async function textOfItem(
 }
 
 /** The window with all that is out of view, and long values whole, so that what a search misses is absent. */
-export async function readEverything(place: Place): Promise<Snapshot> {
-  const snapshot = await readSnapshot(place, 'all');
+export async function readEverything(place: Place, needless?: TreeRequest['needless']): Promise<Snapshot> {
+  const snapshot = await readSnapshot(place, 'all', needless);
   const reads = snapshot.parts.flatMap((part) =>
     nodesIn(part.root)
       .filter(({ valueLength }) => valueLength !== undefined)

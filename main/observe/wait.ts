@@ -9,6 +9,7 @@ import { baselineOf, changeList } from './change-list.ts';
 import { diff } from './diff.ts';
 import { matchesIn, type Match } from './element.ts';
 import { findPlace, type Address } from './find-place.ts';
+import { needlessFor } from './locator-match.ts';
 import { parseLocator } from './locator-syntax.ts';
 import { capturePlace } from './picture.ts';
 import { groupOf, revisit, windowClosed, type Place } from './place.ts';
@@ -117,7 +118,9 @@ async function check(call: Call, place: Place | undefined, conditions: Condition
     // What is in view is quick to read, and enough to prove that something is there.
     const glance = treeFindings(place && (await readSnapshot(place)), conditions, false);
     const proven = glance.every(({ verdict }) => verdict === 'satisfied') || !place;
-    const whole = proven ? undefined : await readEverything(place);
+    const soleLocator = (text ?? text_gone) === undefined && locator;
+    const needless = soleLocator ? needlessFor(parseLocator(soleLocator)) : undefined;
+    const whole = proven ? undefined : await readEverything(place, needless);
     const recognized = place && whole && text !== undefined && (await pixelFinding(call, place, whole, text));
     if (recognized)
       findings.push(recognized, ...treeFindings(whole, { ...conditions, text: undefined }, true));

@@ -56,6 +56,7 @@ class Grid implements Listing {
   readonly total: number;
   readonly rowLength: number;
   readonly isEndless: boolean;
+  readonly hasBareCells = true;
   inView: number[] = [];
   readonly #element: Element;
   readonly #rowCount: number;

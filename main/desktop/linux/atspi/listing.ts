@@ -17,6 +17,8 @@ export interface Listing {
   member(index: number): Promise<Member>;
   /** How many members make a row, in a table or list. */
   rowLength?: number;
+  /** Its members out of view are read as cells with nothing in them. */
+  hasBareCells?: boolean;
   /** There is no end to read to, as in a spreadsheet. */
   isEndless?: boolean;
   /** The indices of a block of an endless listing's rows, in the columns up to the last in view. */

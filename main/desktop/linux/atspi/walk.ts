@@ -20,7 +20,7 @@ const longCollection = 60;
 const longContainer = 400;
 const unseenBatch = 100;
 
-export interface WalkRequest extends Pick<TreeRequest, 'scope' | 'maxNodes'> {
+export interface WalkRequest extends Pick<TreeRequest, 'scope' | 'maxNodes' | 'needless'> {
   /** Leaves out what does not lie at this point, in the toolkit's coordinates. */
   at?: Point;
 }
@@ -63,6 +63,10 @@ class Walk {
       await Promise.all(queue.splice(0).map((read) => read()));
     }
     return node;
+  }
+
+  #spares(part: 'hidden' | 'cells'): boolean {
+    return this.#request.needless?.includes(part) === true;
   }
 
   #spend(): boolean {
@@ -131,8 +135,9 @@ class Walk {
       return;
     }
     const position = await positionOf(element, inside);
-    if (position.presence === 'hidden' && !unseen) branch.hidden++;
-    if (position.presence !== 'shown' && !unseen) return;
+    const isWanted = unseen && !(position.presence === 'hidden' && this.#spares('hidden'));
+    if (position.presence === 'hidden' && !isWanted) branch.hidden++;
+    if (position.presence !== 'shown' && !isWanted) return;
     if (at && position.extents && !contains(position.extents, at) && !mayReachOut(position.role)) return;
     if (!this.#spend()) return;
     const node = await this.#read(element, position, inside, depth + 1);
@@ -195,7 +200,7 @@ class Walk {
   async #readInView(branch: Branch): Promise<void> {
     await this.#readMembers(branch, branch.listing.inView, false);
     assemble(branch);
-    const hasMore = branch.hidden > 0 || branch.node.omitted !== undefined;
+    const hasMore = (branch.hidden > 0 && !this.#spares('hidden')) || branch.node.omitted !== undefined;
     if (hasMore && this.#request.scope !== 'visible') this.#unseenToRead.push(() => this.#readUnseen(branch));
   }
 
@@ -221,7 +226,8 @@ class Walk {
   }
 
   async #readUnseen(branch: Branch): Promise<void> {
-    const { total, isEndless } = branch.listing;
+    const { total, isEndless, hasBareCells } = branch.listing;
+    if (hasBareCells && this.#spares('cells')) return assemble(branch);
     branch.hidden = 0;
     if (isEndless) return this.#readSheet(branch);
     for (let first = 0; first < total && !this.#isSpent; first += unseenBatch) {
