@@ -55,10 +55,11 @@ describe('during long typing', () => {
       expect(receipt.code).toBe('human_stop');
       await sleep(300);
       const keys = diary.keys();
-      expect(keys.filter(({ down }) => down).length * 2).toBe(keys.length);
+      await resume(app);
+      const lastOfEach = new Map(keys.map((key) => [key.down ?? key.up, key]));
+      expect([...lastOfEach.values()].filter(({ down }) => down)).toEqual([]);
       lastKeys!.push(Math.max(0, keys.at(-1)!.at - began));
       answers!.push(ms);
-      await resume(app);
     }
     rows.push([way, median(lastKeys!), Math.max(...lastKeys!), median(answers!)]);
   });

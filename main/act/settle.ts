@@ -72,15 +72,12 @@ export async function settle(
       continue;
     }
     // A busy app holds up the first look, so patience counts from its end.
-    deadline ??=
-      performance.now() +
-      (awaited || settled.effect === 'not-applied' ? timing.longPatienceMs : timing.patienceMs);
-    const stirred = await tracker.changes(
-      'structure',
-      counts.structure,
-      deadline - performance.now(),
-      signal,
-    );
+    const patienceMs =
+      awaited || settled.effect === 'not-applied' ? timing.longPatienceMs : timing.patienceMs;
+    // A result that can be checked is waited for as long as the app is still working toward it.
+    deadline ??= performance.now() + (sent.verify ? timing.longPatienceMs : patienceMs);
+    const waitMs = Math.min(patienceMs, deadline - performance.now());
+    const stirred = await tracker.changes('structure', counts.structure, waitMs, signal);
     if (!stirred && tracker.watching && tracker.counts.any === counts.any) return settled;
     lastLook = !stirred || performance.now() >= deadline;
   }

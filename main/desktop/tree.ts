@@ -84,7 +84,7 @@ export const TreeRequest = z.object({
   maxNodes: z.number(),
   /**
    * What the caller has no use for, and a driver may therefore spare itself: `hidden` elements, and the `cells`
-   * out of view that cannot hold a control.
+   * that cannot hold a control.
    */
   needless: z.array(z.enum(['hidden', 'cells'])).optional(),
 });

@@ -132,11 +132,11 @@ class Matcher {
         const fits = ({ node }: Entry): boolean => hasRole(node, query.role, query.states);
         if (!query.name) return index.entries.filter(fits);
         return index.select(query.name, (entry, tests) => {
-          const { name, role } = entry.node;
-          return (
-            fits(entry) &&
-            (!name && namedByContent.has(role) ? tests.contentMatches(entry) : tests.matches(name))
-          );
+          const { name, role, description } = entry.node;
+          if (!fits(entry)) return false;
+          if (name) return tests.matches(name);
+          const hasContent = namedByContent.has(role) && entry.to > entry.from;
+          return hasContent ? tests.contentMatches(entry) : tests.matches(description ?? '');
         });
       }
       case 'text': {

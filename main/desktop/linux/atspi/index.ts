@@ -217,7 +217,9 @@ export class Accessibility implements Primitives {
     const isMenus = request.scope === 'menus';
     const handle = isMenus ? (await findMenuBar([element]))?.handle : request.root;
     if (isMenus && !handle) return { problem: 'This window has no menu bar.', truncated: false };
-    const snapshot = request.scope === 'all' ? await takeSnapshot(element.app) : undefined;
+    // In a native app, most of a snapshot is closed menus.
+    const isBulky = request.scope === 'all' && (element.app.isWeb || !request.needless?.includes('hidden'));
+    const snapshot = isBulky ? await takeSnapshot(element.app) : undefined;
     if (!handle) {
       return walk(
         snapshot ? new Element(element.app, element.path, snapshot) : element,

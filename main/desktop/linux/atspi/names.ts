@@ -30,11 +30,12 @@ async function labelsWithin(element: Element, depth = 6): Promise<string> {
 }
 
 /** LibreOffice puts each button of its sidebar in a toolbar of its own, and names only the toolbar. */
-async function soleToolbarName(button: Element): Promise<string> {
-  const parent = await button.parent();
-  if ((await parent?.kind()) !== 'tool bar') return '';
-  const about = await parent?.about();
-  return about?.ChildCount === 1 ? tidy(about.Name) : '';
+async function soleToolbarName(element: Element, levels = 2): Promise<string> {
+  const parent = levels > 0 ? await element.parent() : undefined;
+  if (!parent || (await parent.childCount()) !== 1) return '';
+  return (await parent.kind()) === 'tool bar'
+    ? tidy(await parent.name())
+    : soleToolbarName(parent, levels - 1);
 }
 
 async function ownName(element: Element, role: string): Promise<string> {

@@ -198,6 +198,7 @@ class Walk {
   }
 
   async #readInView(branch: Branch): Promise<void> {
+    if (branch.listing.isEndless && this.#spares('cells')) return assemble(branch);
     await this.#readMembers(branch, branch.listing.inView, false);
     assemble(branch);
     const hasMore = (branch.hidden > 0 && !this.#spares('hidden')) || branch.node.omitted !== undefined;
