@@ -2,12 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { center, contains } from '../../main/base/geometry.ts';
-import { indexOf } from '../../test/support/bridge.ts';
+import { indexOf, inWindow } from '../../test/support/bridge.ts';
 import { type Subject, subjects } from '../rig/apps.ts';
 import { type Cell, geometricMean, medians, printTable, timed, times } from '../support/figures.ts';
 import { tokenCounter } from '../support/installed.ts';
 import { type Peer, unhurried } from '../support/peer.ts';
-import { useRig, type Worked } from '../rig/rig.ts';
+import { builtHost, useRig, type Worked } from '../rig/rig.ts';
 
 const { desktop, host, work, startPeer } = useRig();
 const tokens = await tokenCounter();
@@ -16,6 +16,7 @@ const restMs = { start: 2_000, click: 300 };
 
 const titles = {
   tree: "Read a window's tree (ms)",
+  first: 'The first read by a driver that has just started (ms)',
   image: 'Tree and image (ms)',
   click: 'Click and learn what changed (ms)',
   tokens: 'Tokens for a window',
@@ -44,6 +45,12 @@ async function missingFrom(answer: string, peer: Peer, app: Worked, { unseen }: 
     .filter(({ label }) => !answer.includes(firstWords(label)))
     .map(({ role, label }) => `${role} ${label}`)
     .filter((control) => !control.startsWith('scroll bar') && !unseen?.test(control));
+}
+
+async function firstRead(app: Worked) {
+  const fresh = await builtHost().start(desktop.env);
+  const { read } = inWindow(await fresh.connect(), app);
+  return (await timed(read).finally(() => fresh.close())).ms;
 }
 
 function clicks(peer: Peer, app: Worked, { line, element, witness }: NonNullable<Subject['click']>) {
@@ -89,6 +96,7 @@ test.for(subjects)('$name', async (subject) => {
   const ours = (include_screenshot: boolean) => timed(() => app.read({ include_screenshot }));
   const theirs = (include_screenshot: boolean, more = {}) =>
     peer.ok('get_window_state', { ...peerWindow(app), include_screenshot, ...more });
+  const first = [await firstRead(app), (await theirs(false)).ms];
   const [pictured, theirsPictured] = [await ours(true), await theirs(true)];
   expect([pictured.images.length, theirsPictured.hasImage]).toEqual([1, true]);
   const answers = [(await ours(false)).text, (await theirs(false, unhurried)).text];
@@ -96,6 +104,7 @@ test.for(subjects)('$name', async (subject) => {
   if (subject.click) expect.soft(await missingFrom(answers[0]!, peer, app, subject)).toEqual([]);
 
   const result = {
+    first: subject.click && first,
     tokens: subject.click && answers.map(tokens),
     tree: subject.click && (await medians([() => ours(false), () => theirs(false)])),
     image: await medians([() => ours(true), () => theirs(true)]),
