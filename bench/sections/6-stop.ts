@@ -89,7 +89,12 @@ describe('during heavy work', () => {
       .poll(async () => (await call('get_app_state')).text, { timeout: 60_000 })
       .toContain('of 10001');
     const works: [string, string, object][] = [
-      ['Search 10,000 rows', 'get_app_state', { query: 'Customer 9995', include_screenshot: false }],
+      [
+        'A search that matches 10,000 rows',
+        'get_app_state',
+        { query: 'Customer', include_screenshot: false },
+      ],
+      ['A locator among 10,000 rows', 'read_text', { locator: "getByText('Customer 9995 Ltd')" }],
       ['Watch a 4K window at 10 frames a second', 'watch', { seconds: 3, fps: 10 }],
       [
         'A batch of 20 annotated 4K images',

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isFailure } from '../../main/base/failure.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
-import { matchLocator } from '../../main/observe/locator-match.ts';
+import { matchLocator, needlessFor } from '../../main/observe/locator-match.ts';
 import { parseLocator } from '../../main/observe/locator-syntax.ts';
 import { atLeast } from '../support/seed.ts';
 
@@ -38,6 +38,21 @@ function find(source: string, root = form): string[] {
 const refusal = expect.objectContaining({ code: 'invalid_arguments' });
 
 describe('matching', () => {
+  test('a control with no name and no text goes by its tooltip', () => {
+    const icon = node('button', '', { description: 'Match case' });
+    expect(find(`getByRole('button', { name: 'match' })`, icon)).toEqual([icon.handle]);
+    expect(find(`getByRole('button', { name: 'disk' })`)).toEqual([]);
+  });
+
+  test.each([
+    [`getByRole('dialog').getByRole('button', { name: 'OK' }).first()`, false],
+    [`getByRole('cell', { name: 'A1' })`, true],
+    [`getByText('Total')`, true],
+    [`getByRole('dialog').filter({ hasText: 'Total' })`, true],
+  ])('whether %s needs the cells of a grid is %s', (source, needsCells) => {
+    expect(!needlessFor(parseLocator(source))?.includes('cells')).toBe(needsCells);
+  });
+
   test.each([
     [`getByRole('button', { name: 'save' })`, ['button:Save', 'button:Save  As…']],
     [`page.getByRole("button", { "name": \`Save\`, exact: true });`, ['button:Save']],
