@@ -3,6 +3,7 @@ import { count, quoteCut } from '../base/quote.ts';
 import type { ElementText } from '../desktop/tree.ts';
 import type { Element } from '../observe/element.ts';
 import { is, isTextField } from '../observe/roles.ts';
+import { isTerminal } from '../safety/sensitive-apps.ts';
 import { cannotFocus, focusedElement, giveFocus, innerField, textOf } from './field.ts';
 import { keyWindowOf } from './key-window.ts';
 import { parseChord } from './keys.ts';
@@ -93,6 +94,7 @@ export function announceText(
   // After a tab, or a line break that is a key, the rest may be going into a password field.
   const secret =
     !into ||
+    isTerminal(stage.place.app) ||
     !isTextField(into.node) ||
     is(into.node, 'password') ||
     (is(into.node, 'multiline') ? /\t/ : /[\t\n]/).test(text);

@@ -23,10 +23,13 @@ export function whyOffLimits(app: InstalledApp & { pid?: number }): string | und
   return undefined;
 }
 
+export function isTerminal(app: InstalledApp): boolean {
+  return isOneOf(terminals, app);
+}
+
 /** What the person should weigh before approving this app. */
 export function warningFor(app: InstalledApp): string | undefined {
-  if (isOneOf(terminals, app))
-    return 'This is a terminal. An agent that types here can run any command as you.';
+  if (isTerminal(app)) return 'This is a terminal. An agent that types here can run any command as you.';
   if (isOneOf(agentClients, app))
     return 'This app runs agents. An agent here could approve its own requests.';
   return undefined;

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test
 import { expectRefused } from '../support/bridge.ts';
 import { useDesktop } from '../support/desktop.ts';
 import { isRunning, offhand, readResult, TestHost } from '../support/host.ts';
+import { launchProbe } from '../support/probe.ts';
 import { launchSubject, logOf, onCanvas, pressButton, type Subject } from '../support/subject.ts';
 import { descendantsOf, inputState, stillHeld } from './leftovers.ts';
 
@@ -61,6 +62,34 @@ describe('a host that is killed', () => {
       ]);
     },
   );
+
+  test('while a GTK 4 app has a button of the spare seat held leaves that app to the person', async () => {
+    const probe = await launchProbe(desktop, 'GTK 4');
+    onTestFinished(() => probe.quit());
+    await desktop.cover();
+    const client = await host.connect();
+    client.call('timeline', { app: String(probe.pid), events: holding, space: 'norm' }).catch(() => {});
+    await expect.poll(probe.events).toEqual(['click']);
+    await host.quit('SIGKILL');
+
+    await expect.poll(() => inputState(desktop)).toEqual(untouched);
+    await desktop.expectUndisturbed();
+    const { x, y } = await probe.pointOf('press');
+    await desktop.run(
+      'xdotool',
+      'windowactivate',
+      '--sync',
+      probe.id,
+      'mousemove',
+      x,
+      y,
+      'click',
+      1,
+      'key',
+      'ctrl+k',
+    );
+    await expect.poll(probe.events).toEqual(['click', 'press', 'chord']);
+  });
 
   test("while a keycode is lent and Caps Lock is set aside leaves the person's keyboard as it was", async () => {
     const stalling = await launchSubject(desktop, { faults: { 'down eacute': 'freeze' } });

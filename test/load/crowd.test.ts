@@ -44,3 +44,17 @@ test("50 clients at once: each app gets each action whole and once, in its clien
   }
   await desktop.expectUndisturbed();
 });
+
+test('ZCode actions that are sent together keep their order, however each names its window', async () => {
+  const subject = await launchSubject(desktop);
+  await desktop.cover();
+  const client = await host.connect({ tools: 'zcode' });
+  const app_ref = { pid: subject.pid };
+  await client.ok('get_app_state', { app_ref, include_screenshot: true });
+  await Promise.all([
+    client.ok('key', { app_ref, text: 'F2' }),
+    client.ok('left_click', { target: { type: 'coordinate', x: 200, y: 40 } }),
+  ]);
+  await expect.poll(subject.notes).toEqual(['down F2', 'up F2', 'press']);
+  await desktop.expectUndisturbed();
+});

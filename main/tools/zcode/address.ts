@@ -25,6 +25,12 @@ export interface Running {
 
 /** The one running app that a reference means, once the call may use it. */
 export async function findApp(call: Call, reference: AppRef): Promise<Running> {
+  const running = await identify(call, reference);
+  await requireApp(call, call.host.desk, running.app);
+  return running;
+}
+
+async function identify(call: Call, reference: AppRef): Promise<Running> {
   const { desk } = call.host;
   const scene = await sceneOf(desk);
   const named = await candidates(call, desk, scene, nameOf(reference));
@@ -35,7 +41,7 @@ export async function findApp(call: Call, reference: AppRef): Promise<Running> {
     throw new Failure('ambiguous_target', `Several apps match. Pass the pid of one: ${choices}.`);
   }
   call.trace.app = app.name;
-  await requireApp(call, desk, app);
+
   const windows = scene.windows.filter(({ pid, kind }) => pid === app.pid && kind !== 'popup');
   const mains = windows.filter((window) => ownerOf(scene, window)?.pid !== app.pid);
   return { scene, app, windows, main: mains.find(({ visibility }) => visibility === 'shown') ?? mains[0] };
@@ -43,7 +49,7 @@ export async function findApp(call: Call, reference: AppRef): Promise<Running> {
 
 /** Keys without a target go to the window that the client last read, which need not be the front one. */
 async function keyAddress(call: Call, reference: AppRef): Promise<Address> {
-  const { app, windows, main } = await findApp(call, reference);
+  const { app, windows, main } = await identify(call, reference);
   const read = windows.find(({ id }) => id === lastRead(call.session).get(app.pid));
   return { app: String(app.pid), window_id: reference.window_id ?? (read ?? main)?.id };
 }
@@ -60,11 +66,20 @@ export function targetAddress(session: Session, target: Target): Address {
   return { state_id: session.states.actionable(target.state_id).id, element_index: String(target.index) };
 }
 
+type Aimed = { target?: Target; app_ref?: AppRef };
+
+const lastAddress = attached<Session, { known: Promise<unknown> }>(() => ({ known: Promise.resolve() }));
+
+/** Answers in the order asked: an `app_ref` takes a look at the desktop, and a later action must not overtake it. The pipeline checks access. */
+export function addressOf(call: Call, args: Aimed): Promise<Address> {
+  const last = lastAddress(call.session);
+  const address = last.known.then(() => resolve(call, args));
+  last.known = address.catch(() => undefined);
+  return address;
+}
+
 /** A target says by itself which window is meant. Beside one, `app_ref` can only contradict it. */
-export function addressOf(
-  call: Call,
-  { target, app_ref }: { target?: Target; app_ref?: AppRef },
-): Address | Promise<Address> {
+function resolve(call: Call, { target, app_ref }: Aimed): Address | Promise<Address> {
   if (target)
     return {
       ...targetAddress(call.session, target),
