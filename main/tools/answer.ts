@@ -10,6 +10,9 @@ import { execute } from './execute.ts';
 import { requireTool } from './tool.ts';
 import { zcodeResult } from './zcode/result.ts';
 
+/** A timeline would otherwise report thousands of times. */
+const progressGapMs = 100;
+
 /** Answers one request of one client. */
 export async function answer(
   host: Host,
@@ -22,12 +25,17 @@ export async function answer(
   if (request.signal.aborted) cancel();
   request.signal.addEventListener('abort', cancel);
   session.running.set(controller.signal, controller);
+  let toldAt = -Infinity;
   const call: Call = {
     host,
     session,
     signal: controller.signal,
     abort: (reason) => controller.abort(reason),
-    progress: (message) => request.progress(message),
+    progress(message) {
+      if (performance.now() - toldAt < progressGapMs) return;
+      toldAt = performance.now();
+      request.progress(message);
+    },
     trace: { sent: false },
   };
 
