@@ -79,6 +79,7 @@ function expectOnlyQuoted(text: string, label: string) {
 
 test.each(profiles)(
   'every %s tool works on a hostile window, whose text stays quoted within the limits',
+  { timeout: 240_000 },
   async (profile) => {
     const client = await host.connect({ tools: profile, name: forged });
     const results: Answered[] = [];

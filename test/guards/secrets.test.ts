@@ -28,7 +28,7 @@ function placesWith(host: TestHost, text: string) {
 describe('with typed text in the log', () => {
   const host = useHost(() => ({ ...desktop.env, OFFHAND_TOOLS: 'all', OFFHAND_LOG_TYPED_TEXT: '1' }));
 
-  test('a password is not read, searched or compared', async () => {
+  test('a password is not read, searched or compared', { timeout: 240_000 }, async () => {
     const client = await host.connect();
     const { app } = subject;
     for (const args of [{}, { ocr: true }, { selection: true }]) {

@@ -15,8 +15,8 @@ export async function launchSlate(desktop: TestDesktop) {
   return {
     ...window,
     forget: () => void (seen = all().length),
-    /** Buttons, the wheel and keys since `forget`. */
-    notes: () => matching(/^(?!move|drag)/),
+    /** Buttons, the wheel and keys since `forget`, but for the key without a symbol that loads GTK's keymap. */
+    notes: () => matching(/^(?!move|drag|key up None)/),
     lastMove: () => matching(/^(move|drag)/).at(-1),
   };
 }
