@@ -8,11 +8,11 @@ import { identityOf, is, menuItemRoles, nearestWith } from '../observe/roles.ts'
 import { readSnapshot, readTree } from '../observe/snapshot.ts';
 import { trackerOf } from '../observe/tracker.ts';
 import { chooseEnabled } from './choices.ts';
-import { sendClick } from './click.ts';
+import { postClick, sendClick } from './click.ts';
 import { requireRoute } from './routes.ts';
 import { scrollingEnds } from './scrolling.ts';
 import type { Stage } from './stage.ts';
-import type { Target } from './target.ts';
+import { spotOf, type Target } from './target.ts';
 
 const openingMs = 3_000;
 const highlightRounds = 6;
@@ -88,7 +88,11 @@ export async function openAndChoose(stage: Stage, control: Target, value: string
       await stage.perform({ window: list.window, node }, { type: 'invoke', action: 'press' });
     } else {
       await stage.prepare(() => highlight(stage, list, entries.indexOf(node)));
-      await tap(stage, list.popup, 'return');
+      const entry = await inspect(stage.place, list.window, node.handle);
+      const spot = spotOf(stage, entry);
+      // In GTK 4 a row that scrolls under a pointer takes the selection, and Return would choose that one.
+      if (spot && !is(entry.node, 'selected')) await postClick(stage, spot, requireRoute(stage, 'click'));
+      else await tap(stage, list.popup, 'return');
     }
     return identityOf(node).trim();
   } catch (error) {

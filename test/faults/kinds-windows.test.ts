@@ -76,10 +76,13 @@ test.each(['GTK 4', 'Chromium'] as const)(
     const app = await work(probe);
     const field = { locator: "getByRole('textbox').last()" };
     await app.until(byRole('button', 'Press'));
-    await app.apply('type_text', { ...field, text: longText });
+    await app.ok('type_text', { ...field, text: longText });
+    await expect.poll(probe.text, { timeout: 60_000 }).toBe(longText);
     await app.ok('click', field);
-    await expect.poll(probe.text).toBe(longText);
+    expect(await probe.text()).toBe(longText);
   },
+  // Chromium gets each as a key, and tells the accessibility bus of it.
+  240_000,
 );
 
 test('xterm is refused text that it would ignore, and is shown although it has no tree', async () => {
