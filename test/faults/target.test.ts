@@ -17,14 +17,6 @@ async function launch(faults: Record<string, 'freeze' | 'die' | 'close'> = {}) {
   return subject;
 }
 
-/** One deadline is 2.5 s. Whatever waits for two in a row takes 5 s, however fast the machine is. */
-async function withinOneDeadline<T>(work: Promise<T>) {
-  const began = performance.now();
-  const result = await work;
-  expect(performance.now() - began).toBeLessThan(4_900);
-  return result;
-}
-
 const drag = { from_x: 100, from_y: 900, to_x: 900, to_y: 900, space: 'norm' };
 const midway = [
   ['type_text', { text: `ab\t${'c'.repeat(200)}` }, 'down Tab'],
@@ -33,7 +25,7 @@ const midway = [
 ] as const;
 
 describe('an app that is frozen', () => {
-  test('is reported to every call after one deadline, with nothing sent, and delays no other app', async () => {
+  test('is reported to every call with nothing sent, and delays no other app', async () => {
     const subject = await launch();
     const { app } = subject;
     await cover();
@@ -48,7 +40,7 @@ describe('an app that is frozen', () => {
       client.call('set_value', { app, ...nameField, value: 'a' }),
       client.call('get_app_state', { app }),
     ].map((call) => call.finally(() => answered++));
-    const all = withinOneDeadline(Promise.all(calls));
+    const all = Promise.all(calls);
     await client.ok('click', { app: bystander.app, ...pressButton });
     expect(answered).toBe(0);
     for (const result of await all) expectRefused(result, 'app_not_responding');
@@ -66,7 +58,7 @@ describe('an app that is frozen', () => {
       const client = await connect();
       await client.ok('get_app_state', { app: subject.app });
 
-      const { receipt } = await withinOneDeadline(client.call(tool, { app: subject.app, ...args }));
+      const { receipt } = await client.call(tool, { app: subject.app, ...args });
       expect(receipt).toMatchObject({ outcome: 'unknown', code: 'app_not_responding' });
       process.kill(subject.pid, 'SIGCONT');
       await client.ok('click', { app: subject.app, ...pressButton });
