@@ -1,4 +1,4 @@
-import { processFile } from '../../main/desktop/linux/processes.ts';
+import { processFile } from '../../main/desktop/processes.ts';
 
 /** Linux counts a process's time in hundredths of a second. */
 const tickMs = 10;

@@ -1,16 +1,16 @@
 import { Failure } from '../base/failure.ts';
 import { observed, type Call, type Reply } from '../session/call.ts';
+import type { Place } from '../session/desk.ts';
 import type { Snapshot, StoredState } from '../session/states.ts';
-import { requireApp } from './app-access.ts';
-import { requireShown } from './availability.ts';
-import { baselineOf, changeList, setBaseline } from './change-list.ts';
-import { elementByIndex } from './element.ts';
-import { findPlace, type Address } from './find-place.ts';
-import { listing, stateHeading, type ListingOptions } from './listing.ts';
-import { pictureOrReason, withPicture } from './picture.ts';
-import type { Place } from './place.ts';
-import { readSnapshot, readTree } from './snapshot.ts';
-import { readEverything } from './text.ts';
+import { pictureOrReason, withPicture } from './images/picture.ts';
+import { baselineOf, changeList, setBaseline } from './outline/change-list.ts';
+import { listing, stateHeading, type ListingOptions } from './outline/listing.ts';
+import { elementByIndex } from './tree/element.ts';
+import { readSnapshot, readTree } from './tree/snapshot.ts';
+import { readEverything } from './tree/text.ts';
+import { requireApp } from './windows/app-access.ts';
+import { requireShown } from './windows/availability.ts';
+import { findPlace, type Address } from './windows/find-place.ts';
 
 export interface StateRequest extends ListingOptions {
   address: Address;

@@ -1,4 +1,4 @@
-import { personWatchOf } from '../act/person-watch.ts';
+import { personWatchOf } from '../act/pipeline/person-watch.ts';
 import { Failure } from '../base/failure.ts';
 import { limits } from '../base/limits.ts';
 import { valueAt } from '../base/records.ts';

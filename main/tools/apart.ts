@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { readClipboard, writeClipboard } from '../act/clipboard.ts';
-import { getFile, listFiles, putFile } from '../act/files.ts';
-import { closeSandbox, listSandboxes, openSandbox } from '../act/sandbox.ts';
+import { readClipboard, writeClipboard } from '../act/apart/clipboard.ts';
+import { getFile, listFiles, putFile } from '../act/apart/files.ts';
+import { closeSandbox, listSandboxes, openSandbox } from '../act/apart/sandbox.ts';
 import { defineTool, invalid } from './tool.ts';
 
 export const deskName = z

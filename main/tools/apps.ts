@@ -1,10 +1,10 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
-import { arrange } from '../act/arrange.ts';
-import { openApp } from '../act/launch.ts';
-import { act } from '../act/pipeline.ts';
+import { arrange } from '../act/apps/arrange.ts';
+import { openApp } from '../act/apps/launch.ts';
+import { act } from '../act/pipeline/pipeline.ts';
 import { limits } from '../base/limits.ts';
-import { listApps } from '../observe/app-list.ts';
+import { listApps } from '../observe/windows/app-list.ts';
 import { observed } from '../session/call.ts';
 import { actionParameters, app, coordinate, milliseconds, windowParameters } from './parameters.ts';
 import { defineTool, invalid } from './tool.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { attachBrowser, closeBrowser, closeTab, newTab, openBrowser } from '../act/browser.ts';
-import { answerDialog, evaluateInTab, navigateTab } from '../act/tab-actions.ts';
-import { download, upload } from '../act/transfers.ts';
+import { attachBrowser, closeBrowser, closeTab, newTab, openBrowser } from '../act/browser/browser.ts';
+import { answerDialog, evaluateInTab, navigateTab } from '../act/browser/tab-actions.ts';
+import { download, upload } from '../act/browser/transfers.ts';
 import { limits } from '../base/limits.ts';
 import { webAddress } from '../desktop/page/addresses.ts';
-import { listTabs } from '../observe/tabs.ts';
+import { listTabs } from '../observe/windows/tabs.ts';
 import { deskName, required } from './apart.ts';
 import {
   actionParameters,

@@ -1,4 +1,4 @@
-import { cursorGuideOf } from '../act/cursor-guide.ts';
+import { cursorGuideOf } from '../act/pipeline/cursor-guide.ts';
 import { Emitter, type Source } from '../base/emitter.ts';
 import { Failure } from '../base/failure.ts';
 import type { Desktop } from '../desktop/port.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { parseChord } from '../act/keys.ts';
-import { act } from '../act/pipeline.ts';
-import { pressKey } from '../act/press-key.ts';
-import { typeText } from '../act/typing.ts';
+import { parseChord } from '../act/keyboard/keys.ts';
+import { pressKey } from '../act/keyboard/press-key.ts';
+import { typeText } from '../act/keyboard/typing.ts';
+import { act } from '../act/pipeline/pipeline.ts';
 import { limits } from '../base/limits.ts';
 import { aimedParameters, checkOptionalTarget, force, milliseconds, typedText } from './parameters.ts';
 import { defineTool, invalid } from './tool.ts';

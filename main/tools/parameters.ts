@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { hasTarget, type TargetArgs } from '../act/target.ts';
+import { hasTarget, type TargetArgs } from '../act/pipeline/target.ts';
 import type { Rect } from '../base/geometry.ts';
 import { limits } from '../base/limits.ts';
 import { Modifier } from '../desktop/input.ts';
-import { parseLocator } from '../observe/locator-syntax.ts';
+import { parseLocator } from '../observe/locator/syntax.ts';
 import { invalid, overLimit } from './tool.ts';
 
 // The instructions explain these once, so that no tool has to.

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { click } from '../act/click.ts';
-import { act } from '../act/pipeline.ts';
-import { drag, hover } from '../act/pointer.ts';
-import { scroll } from '../act/scroll.ts';
+import { act } from '../act/pipeline/pipeline.ts';
+import { click } from '../act/pointer/click.ts';
+import { drag, hover } from '../act/pointer/drag-and-hover.ts';
+import { scroll } from '../act/scroll/scroll.ts';
 import { MouseButton } from '../desktop/input.ts';
 import {
   actionParameters,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { readText } from '../act/read-text.ts';
+import { readText } from '../act/scroll/read-text.ts';
 import { limits } from '../base/limits.ts';
 import { appState } from '../observe/app-state.ts';
-import { parseLocator } from '../observe/locator-syntax.ts';
+import { parseLocator } from '../observe/locator/syntax.ts';
 import { waitFor } from '../observe/wait.ts';
 import {
   actionParameters,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../base/limits.ts';
-import { latestFrame, recordSequence, startRecording, stopRecording } from '../observe/record.ts';
+import { latestFrame, recordSequence, startRecording, stopRecording } from '../observe/motion/record.ts';
 import { recordingLimits } from '../store/recordings.ts';
 import { app, maxEdge, rate, windowParameters } from './parameters.ts';
 import { defineTool, invalid, overLimit } from './tool.ts';

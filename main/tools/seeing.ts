@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { limits } from '../base/limits.ts';
 import { quote } from '../base/quote.ts';
-import { screenshot } from '../observe/screenshot.ts';
-import { findShownPlace, findView, partOf, type ViewArgs } from '../observe/view.ts';
-import { viewportNamed, viewportsOf } from '../observe/viewports.ts';
-import { watch } from '../observe/watch.ts';
+import { screenshot } from '../observe/images/screenshot.ts';
+import { findShownPlace, findView, partOf, type ViewArgs } from '../observe/images/view.ts';
+import { viewportNamed, viewportsOf } from '../observe/images/viewports.ts';
+import { watch } from '../observe/motion/watch.ts';
 import { observed } from '../session/call.ts';
 import {
   actionParameters,

@@ -1,4 +1,4 @@
-import { openTestWindow } from '../act/test-window.ts';
+import { openTestWindow } from '../act/apps/test-window.ts';
 import type { Command } from '../base/command.ts';
 import type { Desktop } from '../desktop/port.ts';
 import type { Engine, SelfTest } from './engine-port.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { parseChord } from '../act/keys.ts';
-import { act } from '../act/pipeline.ts';
-import { playTimeline } from '../act/timeline.ts';
+import { parseChord } from '../act/keyboard/keys.ts';
+import { act } from '../act/pipeline/pipeline.ts';
+import { playTimeline } from '../act/pointer/timeline.ts';
 import { limits } from '../base/limits.ts';
 import { MouseButton } from '../desktop/input.ts';
 import {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { selectMenu } from '../act/menu.ts';
-import { act } from '../act/pipeline.ts';
-import { performSecondaryAction } from '../act/secondary-action.ts';
-import { rangeOf, selectText } from '../act/select-text.ts';
-import { setValue } from '../act/set-value.ts';
+import { act } from '../act/pipeline/pipeline.ts';
+import { selectMenu } from '../act/widgets/menu.ts';
+import { performSecondaryAction } from '../act/widgets/secondary-action.ts';
+import { rangeOf, selectText } from '../act/widgets/select-text.ts';
+import { setValue } from '../act/widgets/set-value.ts';
 import {
   actionParameters,
   aimedParameters,

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { processFile } from '../../main/desktop/linux/processes.ts';
+import { processFile } from '../../main/desktop/processes.ts';
 import type { TestClient } from '../support/host.ts';
 
 export const button = (name: string) => `getByRole('button', { name: '${name}', exact: true })`;

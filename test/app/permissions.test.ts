@@ -5,7 +5,7 @@ import { Permissions } from '../../main/app/permissions.ts';
 import type { AppState } from '../../main/app/shared/messages.ts';
 import { moodOf } from '../../main/app/shared/wording.ts';
 import { trayMenu } from '../../main/app/tray-menu.ts';
-import { findProgram } from '../../main/desktop/linux/processes.ts';
+import { findProgram } from '../../main/desktop/processes.ts';
 import { defaultSettings } from '../../main/store/settings-schema.ts';
 import { checkout } from '../support/app.ts';
 import { chromiumFlags } from '../support/desktop.ts';

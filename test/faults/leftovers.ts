@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
-import { ancestry, processFile } from '../../main/desktop/linux/processes.ts';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
+import { ancestry, processFile } from '../../main/desktop/processes.ts';
 import type { TestDesktop } from '../support/desktop.ts';
 
 /** Everything about input that the X server keeps after a client has gone. */

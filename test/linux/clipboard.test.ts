@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { startProcess } from '../../main/desktop/linux/processes.ts';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
 import { readNumbers, readText } from '../../main/desktop/linux/x11/properties.ts';
+import { startProcess } from '../../main/desktop/processes.ts';
 import { useDriver } from './driver.ts';
 
 const { desktop, driver } = useDriver();

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { startPrivateDesktop } from '../../main/desktop/linux/private-desktop.ts';
-import { processFile, startProcess } from '../../main/desktop/linux/processes.ts';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
+import { processFile, startProcess } from '../../main/desktop/processes.ts';
 import { useDesktop } from '../support/desktop.ts';
 
 const isRunning = (pid: number) => /State:\s+[^Z\s]/.test(processFile(pid, 'status'));

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinViews } from '../../main/act/leafing.ts';
-import { tracePath } from '../../main/act/pointer.ts';
+import { tracePath } from '../../main/act/pointer/drag-and-hover.ts';
+import { joinViews } from '../../main/act/scroll/leafing.ts';
 import { contains, distance, intersect, union, type Rect } from '../../main/base/geometry.ts';
-import { fitImage, spotAt, wholeFraming } from '../../main/observe/points.ts';
+import { fitImage, spotAt, wholeFraming } from '../../main/observe/images/points.ts';
 import { Session } from '../../main/session/session.ts';
 import { snapshotOf } from './trees.ts';
 

@@ -3,12 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { limits } from '../../main/base/limits.ts';
 import { flatten } from '../../main/base/trees.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
-import { changeList, setBaseline } from '../../main/observe/change-list.ts';
-import { diff } from '../../main/observe/diff.ts';
-import { listing, type ListingOptions } from '../../main/observe/listing.ts';
-import { outlineOf } from '../../main/observe/outline.ts';
-import { describe as lineOf } from '../../main/observe/render.ts';
-import { textPage } from '../../main/observe/text.ts';
+import { changeList, setBaseline } from '../../main/observe/outline/change-list.ts';
+import { diff } from '../../main/observe/outline/diff.ts';
+import { listing, type ListingOptions } from '../../main/observe/outline/listing.ts';
+import { outlineOf } from '../../main/observe/outline/outline.ts';
+import { describe as lineOf } from '../../main/observe/outline/render.ts';
+import { textPage } from '../../main/observe/tree/text.ts';
 import { Session } from '../../main/session/session.ts';
 import { forest, hostileText, node, snapshotOf } from './trees.ts';
 

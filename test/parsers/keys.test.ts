@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseChord } from '../../main/act/keys.ts';
+import { parseChord } from '../../main/act/keyboard/keys.ts';
 import { isFailure } from '../../main/base/failure.ts';
 import { Modifier, namedKeys } from '../../main/desktop/input.ts';
 import { atLeast } from '../support/seed.ts';

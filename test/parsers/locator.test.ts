@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isFailure } from '../../main/base/failure.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
-import { matchLocator, needlessFor } from '../../main/observe/locator-match.ts';
-import { parseLocator } from '../../main/observe/locator-syntax.ts';
+import { matchLocator, needlessFor } from '../../main/observe/locator/match.ts';
+import { parseLocator } from '../../main/observe/locator/syntax.ts';
 import { atLeast } from '../support/seed.ts';
 
 function node(role: string, name = '', more: Partial<RawNode> = {}): RawNode {

@@ -4,7 +4,7 @@ import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, vi } from 'vitest';
 import type { Command } from '../../main/base/command.ts';
 import { center } from '../../main/base/geometry.ts';
-import { processFile } from '../../main/desktop/linux/processes.ts';
+import { processFile } from '../../main/desktop/processes.ts';
 import type { TestDesktop } from './desktop.ts';
 import { run, TestHost } from './host.ts';
 import { type Shell, startShell } from './shell.ts';

@@ -6,7 +6,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { isDeepStrictEqual, promisify } from 'node:util';
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { type PrivateDesktopOptions, startPrivateDesktop } from '../../main/desktop/linux/private-desktop.ts';
-import { startProcess } from '../../main/desktop/linux/processes.ts';
+import { startProcess } from '../../main/desktop/processes.ts';
 import { openPersonWindow, type PersonWindow } from './person.ts';
 
 export interface TestWindow {

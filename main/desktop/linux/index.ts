@@ -1,6 +1,7 @@
 import { Emitter } from '../../base/emitter.ts';
 import { Failure, isFailure } from '../../base/failure.ts';
 import type { Desktop, DesktopEvent } from '../port.ts';
+import { ancestry } from '../processes.ts';
 import type { Window } from '../scene.ts';
 import { Catalog } from './apps/catalog.ts';
 import { launchApp } from './apps/launch.ts';
@@ -12,7 +13,6 @@ import { Selection } from './clipboard.ts';
 import { Keyboard } from './input/keyboard.ts';
 import { isRelease, QuietInput } from './input/quiet-input.ts';
 import { RealInput } from './input/real-input.ts';
-import { ancestry } from './processes.ts';
 import { recognizeText, tesseractCheck } from './tesseract.ts';
 import { arrange } from './windows/arrange.ts';
 import { Newcomers } from './windows/newcomers.ts';

@@ -1,6 +1,6 @@
 import { RecentMap } from '../../base/recent-map.ts';
 import { Gesture, type Traits } from '../input.ts';
-import { processFile, status } from './processes.ts';
+import { processFile, status } from '../processes.ts';
 
 export interface Toolkit extends Pick<
   Traits,

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { z } from 'zod';
 import { Failure } from '../../base/failure.ts';
 import { plain } from '../../base/quote.ts';
-import { processFile } from '../linux/processes.ts';
+import { processFile } from '../processes.ts';
 import type { App } from '../scene.ts';
 import { connect, type BrowserConnection } from './connection.ts';
 

@@ -6,8 +6,8 @@ import type { ConnectOverCDPTransport } from 'playwright-core';
 import { z } from 'zod';
 import { Failure } from '../../base/failure.ts';
 import { limits } from '../../base/limits.ts';
-import { findProgram, processListVariable, startProcess } from '../linux/processes.ts';
-import { startWatchdog } from '../linux/watchdog.ts';
+import { findProgram, processListVariable, startProcess } from '../processes.ts';
+import { startWatchdog } from '../watchdog.ts';
 import { connect, type BrowserConnection } from './connection.ts';
 
 export interface LaunchOptions {

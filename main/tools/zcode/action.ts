@@ -1,7 +1,7 @@
-import { act, type Action, type Done } from '../../act/pipeline.ts';
-import type { Stage } from '../../act/stage.ts';
+import { act, type Action, type Done } from '../../act/pipeline/pipeline.ts';
+import type { Stage } from '../../act/pipeline/stage.ts';
 import { Failure, isFailure } from '../../base/failure.ts';
-import type { Address } from '../../observe/find-place.ts';
+import type { Address } from '../../observe/windows/find-place.ts';
 import { observed, type Call, type Reply } from '../../session/call.ts';
 import { addressOf } from './address.ts';
 import type { AppRef, Detail, Strategy, Target } from './parameters.ts';

@@ -1,11 +1,11 @@
-import { Failure } from '../../base/failure.ts';
 import { attached } from '../../base/attached.ts';
+import { Failure } from '../../base/failure.ts';
 import { plain } from '../../base/quote.ts';
 import { RecentMap } from '../../base/recent-map.ts';
 import type { App, Scene, Window } from '../../desktop/scene.ts';
-import { requireApp } from '../../observe/app-access.ts';
-import { candidates, type Address } from '../../observe/find-place.ts';
-import { ownerOf, sceneOf } from '../../observe/place.ts';
+import { requireApp } from '../../observe/windows/app-access.ts';
+import { candidates, type Address } from '../../observe/windows/find-place.ts';
+import { ownerOf, sceneOf } from '../../observe/windows/place.ts';
 import type { Call } from '../../session/call.ts';
 import { staleFrame, type Frame } from '../../session/frames.ts';
 import type { Session } from '../../session/session.ts';

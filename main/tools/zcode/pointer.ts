@@ -1,8 +1,14 @@
 import { z } from 'zod';
-import { click, type ClickOptions } from '../../act/click.ts';
-import { heldWindow, holdButton, moveButton, releaseButton, requireFreeHand } from '../../act/held-button.ts';
-import { drag, hover } from '../../act/pointer.ts';
-import { scroll } from '../../act/scroll.ts';
+import { click, type ClickOptions } from '../../act/pointer/click.ts';
+import { drag, hover } from '../../act/pointer/drag-and-hover.ts';
+import {
+  heldWindow,
+  holdButton,
+  moveButton,
+  releaseButton,
+  requireFreeHand,
+} from '../../act/pointer/held-button.ts';
+import { scroll } from '../../act/scroll/scroll.ts';
 import { defineTool, invalid, type Tool } from '../tool.ts';
 import { methods, nothingToSend, perform, withState } from './action.ts';
 import { targetAddress } from './address.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clipboardContent, writeClipboard } from '../../act/clipboard.ts';
+import { clipboardContent, writeClipboard } from '../../act/apart/clipboard.ts';
 import { limits } from '../../base/limits.ts';
 import { fittingStart } from '../../base/quote.ts';
 import { pause } from '../../base/waiting.ts';

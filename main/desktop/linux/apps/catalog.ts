@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { Failure } from '../../../base/failure.ts';
+import { findProgram, processFile } from '../../processes.ts';
 import type { App, InstalledApp } from '../../scene.ts';
-import { findProgram, processFile } from '../processes.ts';
 import { type DesktopEntry, parseDesktopEntry } from './desktop-entry.ts';
 
 function same(a: string | undefined, b: string): boolean {

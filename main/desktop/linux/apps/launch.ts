@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, isAbsolute } from 'node:path';
 import { Failure, messageOf } from '../../../base/failure.ts';
+import { accessibilityVariables, findProgram, startProcess } from '../../processes.ts';
 import type { Launch } from '../../scene.ts';
-import { accessibilityVariables, findProgram, startProcess } from '../processes.ts';
 import type { Catalog } from './catalog.ts';
 import { commandLine } from './desktop-entry.ts';
 

@@ -1,6 +1,6 @@
 import { uptime } from 'node:os';
+import { processFile, status } from '../../processes.ts';
 import type { RawNode } from '../../tree.ts';
-import { processFile, status } from '../processes.ts';
 
 const startingSeconds = 20;
 const ticksPerSecond = 100;

@@ -1,4 +1,4 @@
-import { stemsFrom } from '../processes.ts';
+import { stemsFrom } from '../../processes.ts';
 import type { Connection } from '../x11/connection.ts';
 import { readNumbers } from '../x11/properties.ts';
 import { activeWindow, processOf } from '../x11/queries.ts';

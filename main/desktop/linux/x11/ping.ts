@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../../base/failure.ts';
 import { limits } from '../../../base/limits.ts';
+import { isSuspended } from '../../processes.ts';
 import type { Window } from '../../scene.ts';
-import { isSuspended } from '../processes.ts';
 import { type Connection, ignoreRefusal } from './connection.ts';
 import { readAtoms } from './properties.ts';
 
