@@ -26,6 +26,12 @@ const results = new Map<Subject, Partial<Record<keyof typeof titles, number[]>>>
 
 const peerWindow = ({ pid, id }: Worked) => ({ pid, window_id: id });
 
+/** The start of a label, as an answer would quote it. The peer labels a slider with its number, as in "50.0". */
+function firstWords(label: string) {
+  const [line = ''] = label.trim().split(/\n|\uFFFC/);
+  return JSON.stringify(line.slice(0, 40).trim().replace(/\.0$/, '')).slice(1, -1);
+}
+
 /** The labels of the controls that the peer places inside the window, and that an answer lacks, scroll bars aside. */
 async function missingFrom(answer: string, peer: Peer, app: Worked, { unseen }: Subject) {
   const frame = await desktop.frame(app);
@@ -33,14 +39,6 @@ async function missingFrom(answer: string, peer: Peer, app: Worked, { unseen }: 
     ({ frame: box }) =>
       box && box.w > 1 && box.h > 1 && contains(frame, center({ ...box, width: box.w, height: box.h })),
   );
-  const firstWords = (label: string) =>
-    JSON.stringify(
-      label
-        .trim()
-        .split(/\n|\uFFFC/)[0]!
-        .slice(0, 40)
-        .trim(),
-    ).slice(1, -1);
   return inView
     .filter(({ label }) => !answer.includes(firstWords(label)))
     .map(({ role, label }) => `${role} ${label}`)
