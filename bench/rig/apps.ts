@@ -1,9 +1,11 @@
 import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { vi } from 'vitest';
 import { fixture, type TestApp, type TestDesktop } from '../../test/support/desktop.ts';
 import { launchFirefox } from '../../test/support/firefox.ts';
 import { withoutTips } from '../../test/support/office.ts';
+import type { Worked } from './rig.ts';
 
 export async function fileWith(desktop: TestDesktop, name: string, content: string) {
   const file = join(await mkdtemp(join(desktop.home, 'file-')), name);
@@ -22,6 +24,14 @@ export async function invoices(desktop: TestDesktop, rows: number) {
   const marking = `<script>addEventListener('click', ({ target }) => target.value && (target.textContent = 'Paid'))</script>`;
   const html = (await readFile(fixture('pages/table.html'), 'utf8')) + marking;
   return `${pathToFileURL(await fileWith(desktop, 'invoices.html', html)).href}?rows=${rows}`;
+}
+
+export async function untilRowsLoaded({ call }: Worked, rows: number) {
+  const read = async () => (await call('get_app_state', { include_screenshot: false })).text;
+  await vi.waitUntil(async () => (await read()).includes(`of ${rows + 1}`), {
+    timeout: 60_000,
+    interval: 500,
+  });
 }
 
 export interface Subject {

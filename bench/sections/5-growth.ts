@@ -2,7 +2,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { byRole, indexOf } from '../../test/support/bridge.ts';
 import { launchProbe } from '../../test/support/probe.ts';
-import { invoices } from '../rig/apps.ts';
+import { invoices, untilRowsLoaded } from '../rig/apps.ts';
 import { medianOf, printTable, timed, times } from '../support/figures.ts';
 import { useRig } from '../rig/rig.ts';
 
@@ -23,10 +23,13 @@ describe('input and tables', () => {
     await app.until(byRole('button', 'Press'));
     for (const length of [500, 5_000]) {
       const text = (round: number) => `Lap ${round} and `.repeat(length / 10);
-      const type = (round: number) =>
-        app.apply('type_text', { locator: "getByRole('textbox').last()", text: text(round), replace: true });
+      const type = async (round: number) => {
+        const field = { locator: "getByRole('textbox').last()" };
+        const result = await app.ok('type_text', { ...field, text: text(round), replace: true });
+        await expect.poll(probe.text, { interval: 5, timeout: 60_000 }).toBe(text(round));
+        return result;
+      };
       await measure(`Type 500 or 5,000 characters, ${toolkit}`, type, heavyRounds);
-      await expect.poll(probe.text).toBe(text(heavyRounds - 1));
     }
   });
 
@@ -44,9 +47,7 @@ describe('input and tables', () => {
 
   test.for([1_000, 10_000])('a web table of %i rows', async (length) => {
     const app = await work(desktop.launchChromium(await invoices(desktop, length), { title: 'Invoices' }));
-    await expect
-      .poll(async () => (await app.call('get_app_state')).text, { timeout: 60_000 })
-      .toContain(`of ${length + 1}`);
+    await untilRowsLoaded(app, length);
     const label = (what: string) => `Web table of 1,000 or 10,000 rows: ${what}`;
     await measure(label('read'), () => app.read());
     let found = { text: '' };

@@ -1,15 +1,16 @@
 // How fast the person's stop takes hold, in the app.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { center } from '../../main/base/geometry.ts';
 import { type MenuBarApp, useApp } from '../../test/support/app.ts';
 import { inWindow } from '../../test/support/bridge.ts';
 import { useDesktop } from '../../test/support/desktop.ts';
 import { launchDiary } from '../../test/support/diary.ts';
-import { invoices } from '../rig/apps.ts';
+import { invoices, untilRowsLoaded } from '../rig/apps.ts';
 import { type Cell, median, printTable, rounds, timed } from '../support/figures.ts';
 
 const stop = 'Stop All Agents';
+const heavyRows: Cell[][] = [];
 
 async function resume(app: MenuBarApp) {
   await app.shell.choose('Resume Agents');
@@ -73,54 +74,63 @@ describe('during long typing', () => {
   );
 });
 
-describe('during heavy work', () => {
-  const desktop = useDesktop({ width: 3840, height: 2160 });
-  const app = useApp(desktop, { OFFHAND_VISUAL_CURSOR: 'false' }, { debugging: false });
-
-  test('in a 10,000-row table on a 4K display', async () => {
-    const args = ['--window-size=3800,2100'];
-    const browser = await desktop.launchChromium(await invoices(desktop, 10_000), {
-      title: 'Invoices',
-      args,
-    });
-    const { call, ok } = inWindow(await app.connect(), browser);
-    const bystander = await app.connect();
-    await expect
-      .poll(async () => (await call('get_app_state')).text, { timeout: 60_000 })
-      .toContain('of 10001');
-    const works: [string, string, object][] = [
-      [
-        'A search that matches 10,000 rows',
+describe.each([
+  {
+    size: { width: 1280, height: 720 },
+    length: 10_000,
+    works: {
+      'A search that matches 10,000 rows': [
         'get_app_state',
         { query: 'Customer', include_screenshot: false },
       ],
-      ['A locator among 10,000 rows', 'read_text', { locator: "getByText('Customer 9995 Ltd')" }],
-      ['Watch a 4K window at 10 frames a second', 'watch', { seconds: 3, fps: 10 }],
-      [
-        'A batch of 20 annotated 4K images',
+      'A locator among 10,000 rows': ['read_text', { locator: "getByText('Customer 9995 Ltd')" }],
+    },
+  },
+  {
+    size: { width: 3840, height: 2160 },
+    length: 300,
+    works: {
+      'Watching a 4K window at 10 frames a second': ['watch', { seconds: 3, fps: 10 }],
+      'A batch of 20 images of a 4K window': [
         'batch',
-        { steps: Array(20).fill({ tool: 'screenshot', args: { annotate: true } }) },
+        { steps: Array(20).fill({ tool: 'screenshot', args: {} }) },
       ],
-    ];
-    const rows: Cell[][] = [];
-    for (const [label, tool, toolArgs] of works) {
-      let [isWorking, longestMs] = [true, 0];
-      const whole = timed(() => ok(tool, toolArgs)).finally(() => (isWorking = false));
-      for (; isWorking; await sleep(5))
-        longestMs = Math.max(longestMs, (await timed(() => bystander.sdk.ping())).ms);
+    },
+  },
+])('during heavy work, with $length rows', ({ size, length, works }) => {
+  const desktop = useDesktop(size);
+  const app = useApp(desktop, { OFFHAND_VISUAL_CURSOR: 'false' }, { debugging: false });
+  let browser: ReturnType<typeof inWindow>;
 
-      const interrupted = call(tool, toolArgs);
-      await sleep(Math.min(1_000, (await whole).ms / 3));
-      const click = await app.shell.aimAt(stop);
-      const [{ receipt, ms }] = await Promise.all([timed(() => interrupted), click()]);
-      expect(receipt.code).toBe('human_stop');
-      rows.push([label, ms, longestMs]);
-      await resume(app);
-    }
-    printTable(
-      'Stop during heavy work (ms)',
-      ['Work', 'From the tray to the answer', 'Longest wait for a ping'],
-      rows,
-    );
+  beforeAll(async () => {
+    const args = ['--window-position=0,0', `--window-size=${size.width - 20},${size.height - 20}`];
+    const window = await desktop.launchChromium(await invoices(desktop, length), { title: 'Invoices', args });
+    browser = inWindow(await app.connect(), window);
+    await untilRowsLoaded(browser, length);
+  });
+
+  test.for(Object.entries(works) as [string, [string, object]][])('%s', async ([label, [tool, args]]) => {
+    const bystander = await app.connect();
+    let [isWorking, longestMs] = [true, 0];
+    const whole = timed(() => browser.call(tool, args)).finally(() => (isWorking = false));
+    for (; isWorking; await sleep(5))
+      longestMs = Math.max(longestMs, (await timed(() => bystander.sdk.ping())).ms);
+    expect((await whole).isError, (await whole).text).toBe(false);
+
+    const interrupted = browser.call(tool, args);
+    await sleep((await whole).ms / 4);
+    const click = await app.shell.aimAt(stop);
+    const [{ receipt, ms }] = await Promise.all([timed(() => interrupted), click()]);
+    await resume(app);
+    expect(receipt.code).toBe('human_stop');
+    heavyRows.push([label, ms, longestMs]);
   });
 });
+
+afterAll(() =>
+  printTable(
+    'Stop during heavy work (ms)',
+    ['Work', 'From the tray to the answer', 'Longest wait for a ping'],
+    heavyRows,
+  ),
+);

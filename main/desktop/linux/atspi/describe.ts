@@ -49,6 +49,11 @@ async function qtTestId(element: Element): Promise<string> {
   return chain.slice(chain.lastIndexOf('.') + 1).replace(/^(Q[A-Z]|qt_).*/, '');
 }
 
+/** Qt gives a tooltip in rich text as it was written. */
+function withoutMarkup(tooltip: string): string {
+  return /^<(html|qt|p|b|center)\b/.test(tooltip) ? tooltip.replace(/<[^>]*>/g, '') : tooltip;
+}
+
 type Notes = Pick<RawNode, 'description' | 'placeholder' | 'testId'>;
 
 async function notesOf(element: Element, { role, presence }: Position): Promise<Notes> {
@@ -61,7 +66,7 @@ async function notesOf(element: Element, { role, presence }: Position): Promise<
     family === 'qt' && isControl ? qtTestId(element) : undefined,
   ]);
   const notes: Notes = {};
-  const description = tidy(about.Description);
+  const description = tidy(family === 'qt' ? withoutMarkup(about.Description) : about.Description);
   const placeholder = attributes?.placeholder ?? attributes?.['placeholder-text'];
   const testId = attributes?.id ?? qtId ?? about.AccessibleId;
   // GTK 4 fills in a missing description, and GTK 3 describes a slider by its number.

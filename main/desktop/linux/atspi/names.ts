@@ -1,4 +1,5 @@
 import { accessible, text } from './calls.ts';
+import { unanswered } from './dbus/call.ts';
 import type { Element } from './element.ts';
 import { collections, controls, fields, ranges } from './roles.ts';
 import { plain } from './text.ts';
@@ -29,13 +30,13 @@ async function labelsWithin(element: Element, depth = 6): Promise<string> {
   return names.filter(Boolean).join(' ');
 }
 
-/** LibreOffice puts each button of its sidebar in a toolbar of its own, and names only the toolbar. */
-async function soleToolbarName(element: Element, levels = 2): Promise<string> {
-  const parent = levels > 0 ? await element.parent() : undefined;
-  if (!parent || (await parent.childCount()) !== 1) return '';
-  return (await parent.kind()) === 'tool bar'
-    ? tidy(await parent.name())
-    : soleToolbarName(parent, levels - 1);
+/** LibreOffice names the toolbar's item that holds a control or, in its sidebar, the toolbar of that one item. */
+async function nameInToolbar(item: Element): Promise<string> {
+  const parent = await item.parent();
+  const kind = await parent?.kind();
+  if (!parent || kind === 'frame' || kind === 'dialog') return '';
+  if (kind !== 'tool bar') return nameInToolbar(parent);
+  return tidy((await item.name()) || ((await parent.childCount()) === 1 ? await parent.name() : ''));
 }
 
 async function ownName(element: Element, role: string): Promise<string> {
@@ -63,7 +64,8 @@ export async function nameOf(
   if (family === 'gtk4' && controls.has(role) && own.includes('_'))
     return (await labelOf(element)) || (await labelsWithin(element)) || own;
   if (own) return own;
-  if (role === 'button' && element.app.isOffice) return (await labelOf(element)) || soleToolbarName(element);
+  if (element.app.isOffice && (role === 'button' || role === 'textbox'))
+    return (await labelOf(element)) || ((await nameInToolbar(element).catch(unanswered)) ?? '');
   if (role === 'cell' && family === 'gtk' && (await element.childCount()) > 0) return partsOf(element);
   const isNamedByContent =
     role === 'option' || (family === 'gtk4' && ['button', 'tab', 'menuitem', 'listitem'].includes(role));
