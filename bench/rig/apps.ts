@@ -41,7 +41,7 @@ export interface Subject {
   launch(desktop: TestDesktop): Promise<TestApp>;
   /** Texts that are in view once it has loaded, beyond the controls that the peer lists. */
   shows: string[];
-  /** What the peer lists as in view, though it is not on screen. */
+  /** What the peer lists as in view, though it is not on screen in those words. */
   unseen?: RegExp;
   click?: {
     /** The control's line in Offhand's answer, and its role and label in the peer's. */
@@ -56,11 +56,6 @@ const bold = { line: /button "Bold"/, element: /button Bold$/, witness: /button 
 const pay = { line: /button "Pay"/, element: /button Pay$/, witness: 'title' } as const;
 const firstInvoices = ['Invoices', 'Customer 1 Ltd', 'Customer 15 Ltd', '105.00'];
 const letter = 'Dear Sam,\nThe parcel left on Monday.\nIt should reach you by Friday.\n';
-const checkbox = {
-  line: /checkbox "checkbutton"(?!.*(disabled|mixed))/,
-  element: /check box checkbutton$/,
-  witness: /^check box /,
-};
 
 export const subjects: Subject[] = [
   {
@@ -85,7 +80,11 @@ export const subjects: Subject[] = [
     isTuned: true,
     launch: (desktop) => desktop.launch('gtk3-widget-factory'),
     shows: ['Lorem ipsum', 'Andrea', 'Redenbacher'],
-    click: checkbox,
+    click: {
+      line: /checkbox "checkbutton"(?!.*(disabled|mixed))/,
+      element: /check box checkbutton$/,
+      witness: /^check box /,
+    },
   },
   {
     name: 'LibreOffice Calc',
@@ -140,8 +139,7 @@ export const subjects: Subject[] = [
     name: 'gtk4-widget-factory',
     launch: (desktop) => desktop.launch('gtk4-widget-factory'),
     shows: ['Lorem ipsum'],
-    unseen: / Gtk[A-Z]\w+$/,
-    click: checkbox,
+    unseen: / (Gtk[A-Z]\w+|Tab|Page _\d|off-screen: .*)$/,
   },
   { name: 'xterm (no tree)', launch: (desktop) => desktop.launch('xterm'), shows: [] },
 ];

@@ -94,17 +94,18 @@ test.for(subjects)('$name', async (subject) => {
   const ours = (include_screenshot: boolean) => timed(() => app.read({ include_screenshot }));
   const theirs = (include_screenshot: boolean, more = {}) =>
     peer.ok('get_window_state', { ...peerWindow(app), include_screenshot, ...more });
+  const hasTree = subject.shows.length > 0 || undefined;
   const first = [await firstRead(app), (await theirs(false)).ms];
   const [pictured, theirsPictured] = [await ours(true), await theirs(true)];
   expect([pictured.images.length, theirsPictured.hasImage]).toEqual([1, true]);
   const answers = [(await ours(false)).text, (await theirs(false, unhurried)).text];
   for (const text of subject.shows) expect.soft(answers[0]).toContain(text);
-  if (subject.click) expect.soft(await missingFrom(answers[0]!, peer, app, subject)).toEqual([]);
+  if (hasTree) expect.soft(await missingFrom(answers[0]!, peer, app, subject)).toEqual([]);
 
   const result = {
-    first: subject.click && first,
-    tokens: subject.click && answers.map(tokens),
-    tree: subject.click && (await medians([() => ours(false), () => theirs(false)])),
+    first: hasTree && first,
+    tokens: hasTree && answers.map(tokens),
+    tree: hasTree && (await medians([() => ours(false), () => theirs(false)])),
     image: await medians([() => ours(true), () => theirs(true)]),
   };
   results.set(subject, result);

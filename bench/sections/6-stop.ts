@@ -124,6 +124,8 @@ describe.each([
     await resume(app);
     expect(receipt.code).toBe('human_stop');
     heavyRows.push([label, ms, longestMs]);
+    // The read that was under way still runs to its end.
+    await sleep((await whole).ms);
   });
 });
 

@@ -17,7 +17,7 @@ import { perform } from './perform.ts';
 import { aboveWindow } from './position.ts';
 import { Exposures, type Screen } from './screen.ts';
 import { elementAt, findMenuBar } from './search.ts';
-import { takeSnapshot } from './snapshot.ts';
+import { holdsLittle, takeSnapshot } from './snapshot.ts';
 import { wholeText } from './text.ts';
 import { isTextRun, textRuns } from './text-runs.ts';
 import { byPixels, hasAccessibleToolkit, isStarting, sleeperIn, whyNoTree } from './waking.ts';
@@ -219,7 +219,8 @@ export class Accessibility implements Primitives {
     if (isMenus && !handle) return { problem: 'This window has no menu bar.', truncated: false };
     // In a native app, most of a snapshot is closed menus.
     const isBulky = request.scope === 'all' && (element.app.isWeb || !request.needless?.includes('hidden'));
-    const snapshot = isBulky ? await takeSnapshot(element.app) : undefined;
+    const isSmall = isBulky && handle && (await holdsLittle(await resolve(await this.#bus(), handle)));
+    const snapshot = isBulky && !isSmall ? await takeSnapshot(element.app) : undefined;
     if (!handle) {
       return walk(
         snapshot ? new Element(element.app, element.path, snapshot) : element,

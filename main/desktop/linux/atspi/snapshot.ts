@@ -3,6 +3,7 @@ import type { Application } from './application.ts';
 import { interfacePrefix, Reference } from './calls.ts';
 import { type Call, method, unanswered } from './dbus/call.ts';
 import { Element, type Facts } from './element.ts';
+import { controls, roleOf } from './roles.ts';
 import { Flags, kinds } from './vocabulary.ts';
 
 /** What an app told of all its elements at once, by path. It serves the one read that asked for it. */
@@ -25,6 +26,8 @@ const Item = z.tuple([
 
 const getItems: Call<Snapshot> = {
   method: { interface: `${interfacePrefix}Cache`, member: 'GetItems' },
+  // A page of 10,000 rows takes a browser seconds.
+  patienceMs: 15_000,
   async decode(reply) {
     const snapshot: Snapshot = new Map();
     const families = new Map<string, Reference[]>();
@@ -50,6 +53,12 @@ const getItems: Call<Snapshot> = {
     return snapshot;
   },
 };
+
+/** A control or a row is quicker to ask about than the whole app is. */
+export async function holdsLittle(element: Element): Promise<boolean> {
+  const role = await roleOf(element, { parentRole: 'generic', inCombo: false });
+  return controls.has(role) || ['row', 'cell', 'listitem', 'heading'].includes(role);
+}
 
 /** Qt answers with nothing, and GTK 4 with only what has been asked about. */
 export async function takeSnapshot(app: Application): Promise<Snapshot | undefined> {

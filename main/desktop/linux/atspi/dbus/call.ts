@@ -7,6 +7,8 @@ export interface Call<T> {
   method: Method;
   /** Take the place of a body that is all integers. */
   integers?: number[];
+  /** How long the answer may keep a healthy app silent, where that is longer than usual. */
+  patienceMs?: number;
   decode(reply: Incoming): T | Promise<T>;
 }
 

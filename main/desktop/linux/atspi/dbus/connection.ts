@@ -14,6 +14,7 @@ const daemon = 'org.freedesktop.DBus';
 const callsInFlight = 256;
 
 interface Pending {
+  patienceMs: number;
   resolve(reply: Incoming): void;
   reject(failure: Failure): void;
 }
@@ -62,11 +63,11 @@ export class Connection {
   ask<T>(path: string, call: Call<T>): Promise<T> {
     let prepared = this.#templates.get(call.method);
     if (!prepared) this.#templates.set(call.method, (prepared = template(this.#route.peer, call.method)));
-    return this.#send(prepared, path, call.integers).then((reply) => call.decode(reply));
+    return this.#send(prepared, path, call).then((reply) => call.decode(reply));
   }
 
   async askOther<T>(destination: string, path: string, call: Call<T>): Promise<T> {
-    return call.decode(await this.#send(template(destination, call.method), path));
+    return call.decode(await this.#send(template(destination, call.method), path, call));
   }
 
   askDaemon<T>(member: string, answer: z.ZodType<T>, ...words: string[]): Promise<T> {
@@ -100,7 +101,11 @@ export class Connection {
     this.#flush();
   }
 
-  #send(prepared: Buffer, path: string, integers?: number[]): Promise<Incoming> {
+  #send(
+    prepared: Buffer,
+    path: string,
+    { integers, patienceMs = limits.appSilenceMs }: Call<unknown>,
+  ): Promise<Incoming> {
     if (!this.isOpen) return Promise.reject(this.#route.failure('gone'));
     if (this.#pending.size === 0) this.#heardAt = performance.now();
     this.#silence ??= this.#watchSilence(limits.appSilenceMs);
@@ -108,7 +113,7 @@ export class Connection {
     this.#unsent.push(encode(prepared, path, serial, integers));
     if (!this.#isFlushing) process.nextTick(() => this.#flush());
     this.#isFlushing = true;
-    return new Promise((resolve, reject) => this.#pending.set(serial, { resolve, reject }));
+    return new Promise((resolve, reject) => this.#pending.set(serial, { resolve, reject, patienceMs }));
   }
 
   #flush(): void {
@@ -138,8 +143,9 @@ export class Connection {
     clearTimeout(this.#silence);
     this.#silence = undefined;
     if (this.#pending.size === 0) return;
-    const left = this.#heardAt + limits.appSilenceMs - performance.now();
-    if (left > 0) this.#silence = this.#watchSilence(left);
+    const patienceMs = [...this.#pending.values()].reduce((most, one) => Math.max(most, one.patienceMs), 0);
+    const left = this.#heardAt + patienceMs - performance.now();
+    if (left > 0) this.#silence = this.#watchSilence(Math.min(left, limits.appSilenceMs));
     else this.#rejectAll('silent');
   }
 
