@@ -81,6 +81,10 @@ test('a file dialog with 2,000 files keeps its buttons, and counts the rest', as
 
 test('PCManFM gives the icons in view of 2,000, and counts the rest', async () => {
   const app = await desktop.launch('pcmanfm', [await folderOfFiles('icons')]);
+  // An icon that is asked for before it is laid out calls itself out of view until the next scroll.
+  const colours = () =>
+    desktop.run('import', '-window', app.id, '-crop', '80x60+260+70', '-format', '%k', 'info:');
+  await expect.poll(async () => Number(await colours())).toBeGreaterThan(10);
   const view = await reader.open(app);
   const iconView = async () => (await view.nodes()).find(({ omitted = 0 }) => omitted > 1_900);
   await expect.poll(iconView).toBeDefined();
