@@ -71,6 +71,8 @@ export const Traits = z.object({
   postedShortcuts: z.boolean(),
   /** Whether an item of an open menu must be clicked, because pressing it leaves the menu open and waiting. */
   clicksMenus: z.boolean().optional(),
+  /** Whether an open menu takes the keyboard from the person. */
+  menusGrab: z.boolean().optional(),
   /** How far one notch of the wheel scrolls, where that is a fixed length. */
   notchLength: z.number().optional(),
   /** How many rows of a table or list one notch scrolls, where it goes by rows. */

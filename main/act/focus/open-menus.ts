@@ -3,15 +3,17 @@ import { limits } from '../../base/limits.ts';
 import type { Scene, Window } from '../../desktop/scene.ts';
 import { untilScene } from '../../observe/changes/tracker.ts';
 import { groupOf } from '../../observe/windows/place.ts';
-import type { Call } from '../../session/call.ts';
-import type { Desk, Place } from '../../session/desk.ts';
+import { keyOn, type Desk, type Place } from '../../session/desk.ts';
 import { Hands } from '../pipeline/hands.ts';
 import { inTurn } from '../pipeline/queue.ts';
+import type { Stage } from '../pipeline/stage.ts';
 
 const closingMs = 1_000;
 /** A menu may still be on its way when the action that opens it has been answered. */
 const openingMs = 3_000;
 const deepestMenu = 8;
+const closedAgain =
+  "On this desktop an open menu holds the person's keyboard, so it was closed again. Open it and choose from it in one batch.";
 
 /** Per app, the way to call off the closing of its menus. */
 const pending = attached<Desk, Map<number, () => void>>(() => new Map());
@@ -39,9 +41,11 @@ async function closeMenus(place: Place, signal: AbortSignal): Promise<void> {
 
 /**
  * Menus float over every window, so those that an agent leaves open are closed when its turn ends, it is
- * stopped or it leaves. Call it before acting, and the result afterwards.
+ * stopped or it leaves. Those that hold the person's keyboard go with the action, or with its batch.
+ * Call it before acting, and the result afterwards with the place as it is then.
  */
-export function watchMenus({ session }: Call, place: Place): () => void {
+export function watchMenus({ call, place, traits }: Stage): (now: Place | undefined) => void {
+  const { session, batch, trace } = call;
   const { desk, app } = place;
   const isOurs = pending(desk).has(app.pid) || menusOf(place, place.scene).length === 0;
   if (!isOurs || desk.kind === 'pages') return () => undefined;
@@ -62,7 +66,14 @@ export function watchMenus({ session }: Call, place: Place): () => void {
   }
   pending(desk).set(app.pid, callOff);
 
-  return () => {
+  return (now) => {
+    const holdsKeyboard = traits.menusGrab && desk.kind === 'person' && trace.route !== 'global';
+    if (holdsKeyboard && batch && !call.signal.aborted)
+      batch.cleanups.set(keyOn(desk, `menus ${app.pid}`), close);
+    else if (holdsKeyboard && (!now || menusOf(now, now.scene).length > 0)) {
+      if (now) session.notices.push(closedAgain);
+      void close();
+    }
     const forgetOnceClosed = async (): Promise<void> => {
       if (menusOf(place, await desk.desktop.scene()).length === 0) return callOff();
       if (stops.length > 0) timer.refresh();

@@ -72,7 +72,7 @@ export async function act(call: Call, args: ActionArgs, action: Action): Promise
       desk.kind === 'pages'
         ? await shieldPerson(call, desk, stage.place.window)
         : guardFocus(call.session, desk, stage.place.scene, suspect);
-    const endMenuWatch = watchMenus(call, stage.place);
+    const endMenuWatch = watchMenus(stage);
     let place: Place | undefined;
     let keepsFocus = false;
     try {
@@ -91,7 +91,7 @@ export async function act(call: Call, args: ActionArgs, action: Action): Promise
     } finally {
       if (call.trace.sent && !place) call.session.states.spend(desk, found.window.id);
       returnFocus(call, found, keepsFocus);
-      endMenuWatch();
+      endMenuWatch(place);
       await endGuard();
     }
   });

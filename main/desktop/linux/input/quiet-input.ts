@@ -91,9 +91,11 @@ export class QuietInput {
 
   async traits(window: Window): Promise<Traits> {
     const { name, sent, real, ...facts } = toolkitOf(window.pid);
-    const posted = real.length > 0 && (await this.#mayHaveSeat()) ? [...sent, ...real] : sent;
+    const hasSeat = (facts.grabs || real.length > 0) && (await this.#mayHaveSeat());
+    const posted = hasSeat ? [...sent, ...real] : sent;
+    const menusGrab = facts.grabs && !hasSeat;
     const postedShortcuts = posted.includes('keys');
-    return Traits.parse({ ...facts, toolkit: name, posted, postedShortcuts, skyClick: false });
+    return Traits.parse({ ...facts, toolkit: name, posted, postedShortcuts, menusGrab, skyClick: false });
   }
 
   async send(window: Window, events: InputEvent[]): Promise<void> {
