@@ -28,7 +28,10 @@ const peerWindow = ({ pid, id }: Worked) => ({ pid, window_id: id });
 
 /** The start of a label, as an answer would quote it. The peer labels a slider with its number, as in "50.0". */
 function firstWords(label: string) {
-  const [line = ''] = label.replace(/<p [^>]*>/, '').trim().split(/\n|\uFFFC/);
+  const [line = ''] = label
+    .replace(/<p [^>]*>/, '')
+    .trim()
+    .split(/\n|\uFFFC/);
   return JSON.stringify(line.slice(0, 40).trim().replace(/\.0$/, '')).slice(1, -1);
 }
 
