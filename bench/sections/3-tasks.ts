@@ -124,7 +124,6 @@ test('FeatherPad', async () => {
   await call('wait_for', byRole('tab', 'Text'));
   await call('click', at(await call('click', byRole('tab', 'Text')), /checkbox ".*line numbers"/));
   await call('click', byRole('button', 'Close'));
-  await call('wait_for', { stable: true });
   await call('press_key', { key: 'ctrl+End' });
   await call('type_text', { text: 'second ü' });
   await call('select_menu', { path: ['File', 'Save'] });

@@ -102,7 +102,9 @@ test('FeatherPad has a preference changed, and text appended and saved', async (
     value: true,
   });
   expect(ticked.text).toMatch(/~ \[\d+\] checkbox ".*line numbers" checked/);
-  await editor.apply('click', byRole('button', 'Close'));
+  expect((await editor.apply('click', byRole('button', 'Close'))).text).toMatch(
+    /\n- \[\d+\] dialog "Preferences"/,
+  );
   await editor.ok('press_key', { key: 'ctrl+End' });
   await editor.apply('type_text', { text: 'second ü' });
   await editor.apply('select_menu', { path: ['File', 'Save'] });

@@ -21,7 +21,8 @@ function scrolls(element: Element, kind: Kind, flags: Flags, role: string): bool
 export function statesOf(element: Element, kind: Kind, flags: Flags, { role, presence }: Position): State[] {
   const states = new Set<State>(sameStates.filter((state) => flags.has(state)));
   const add = (state: State, holds: boolean): unknown => holds && states.add(state);
-  const isOn = flags.has('checked') || flags.has('pressed');
+  // Qt shows a button as pressed for a moment before it acts. That is an echo of the press, and no state.
+  const isOn = flags.has('checked') || (flags.has('pressed') && element.app.family !== 'qt');
   const isMixed = flags.has('indeterminate') && role !== 'progressbar';
   if (role === 'button') add('pressed', isOn);
   else add(isMixed ? 'mixed' : 'checked', isMixed || flags.has('checked'));
