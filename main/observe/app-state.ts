@@ -3,7 +3,7 @@ import { observed, type Call, type Reply } from '../session/call.ts';
 import type { Place } from '../session/desk.ts';
 import type { Snapshot, StoredState } from '../session/states.ts';
 import { pictureOrReason, withPicture } from './images/picture.ts';
-import { baselineOf, changeList, setBaseline } from './outline/change-list.ts';
+import { baselineOf, changeList, noteRead } from './outline/change-list.ts';
 import { listing, stateHeading, type ListingOptions } from './outline/listing.ts';
 import { elementByIndex } from './tree/element.ts';
 import { readSnapshot, readTree } from './tree/snapshot.ts';
@@ -38,7 +38,7 @@ export async function appState(call: Call, request: StateRequest): Promise<Reply
     request.changes && whole && baselineOf(session, place)
       ? changesText(call, state)
       : await listing(session, state, { ...request, detailed: subtree !== undefined });
-  if (whole) setBaseline(session, snapshot);
+  if (whole) noteRead(session, snapshot);
   return withPicture(observed(text, { state_id: state.id }), picture);
 }
 

@@ -32,9 +32,16 @@ describe.each(Object.entries(stops))('a stop from %s', (way, prepare) => {
 
     await stop();
     expect((await typing).receipt.code).toBe('human_stop');
-    const count = (side: 'down' | 'up') => diary.keys().filter((key) => key[side]).length;
-    await expect.poll(() => count('down') - count('up')).toBe(0);
-    expect(count('down')).toBeLessThan(text.length);
+    const stillDown = () => {
+      const held = new Set<number>();
+      for (const { down, up } of diary.keys()) {
+        if (down) held.add(down);
+        else held.delete(up!);
+      }
+      return [...held];
+    };
+    await expect.poll(stillDown).toEqual([]);
+    expect(diary.keys().filter(({ down }) => down).length).toBeLessThan(text.length);
     await expect.poll(() => app.shell.notifications).toMatchObject([{ title: 'Offhand is stopped' }]);
     expect(await cursorTip(desktop)).toBeUndefined();
     if (way !== 'three Escapes') await desktop.expectUndisturbed();

@@ -1,4 +1,5 @@
-import { diff } from '../../observe/outline/diff.ts';
+import { diff, type Change } from '../../observe/outline/diff.ts';
+import type { Item } from '../../observe/outline/prune.ts';
 import type { Element } from '../../observe/tree/element.ts';
 import { isTextField } from '../../observe/tree/roles.ts';
 import type { Snapshot } from '../../session/states.ts';
@@ -24,14 +25,26 @@ export function showsEffect(
   if (windows(before) !== windows(after)) return true;
   if (before.window.title !== after.window.title && seen.window.title === before.window.title) return true;
 
-  const restless = new Set(
-    diff(seen, before).flatMap(({ sign, row, focusOnly }) =>
-      sign === '~' && !focusOnly ? row.item.node.handle : [],
-    ),
-  );
+  const isRestless = restlessIn(diff(seen, before));
   return diff(before, after).some(({ row: { item }, focusOnly }) => {
     const isSubject = item.node.handle === expected.subject?.node.handle;
     if (focusOnly) return expected.movesFocus === true || (isSubject && isTextField(item.node));
-    return item.role !== 'progressbar' && (isSubject || !restless.has(item.node.handle));
+    return item.role !== 'progressbar' && (isSubject || !isRestless(item));
   });
+}
+
+/** An element that changed, or a text that was replaced by another in its place, as a page does on each tick. */
+function restlessIn(changes: Change[]): (item: Item) => boolean {
+  const placeOf = ({ role, node: { frame, handle } }: Item): string =>
+    role === 'text' && frame ? `${frame.x},${frame.y}` : handle;
+  const signed = (wanted: Change['sign']): Item[] =>
+    changes.flatMap(({ sign, row, focusOnly }) => (sign === wanted && !focusOnly ? row.item : []));
+  const changed = new Set(signed('~').map(({ node }) => node.handle));
+  const vacated = new Set(signed('-').map(placeOf));
+  const refilled = new Set(
+    signed('+')
+      .map(placeOf)
+      .filter((place) => vacated.has(place)),
+  );
+  return (item) => changed.has(item.node.handle) || refilled.has(placeOf(item));
 }

@@ -2,7 +2,7 @@ import { isFailure } from '../../base/failure.ts';
 import type { Receipt } from '../../base/receipt.ts';
 import type { Window } from '../../desktop/scene.ts';
 import { trackerOf } from '../../observe/changes/tracker.ts';
-import { baselineOf } from '../../observe/outline/change-list.ts';
+import { takeViewAtRest } from '../../observe/outline/change-list.ts';
 import { readSnapshot, rootsOf } from '../../observe/tree/snapshot.ts';
 import { groupOf, revisit } from '../../observe/windows/place.ts';
 import type { Place } from '../../session/desk.ts';
@@ -48,13 +48,14 @@ export async function settle(
 ): Promise<Settled> {
   const { signal } = stage.call;
   const tracker = trackerOf(stage.place);
+  const seen = takeViewAtRest(stage.call.session, stage.place) ?? before.snapshot;
   await tracker.changes('any', before.events, timing.firstSignMs, signal);
 
   let deadline: number | undefined;
   for (let looks = 0, lastLook = false; ;) {
     await tracker.calms('structure', timing.quietMs, timing.burstMs, signal);
     const counts = { ...tracker.counts };
-    const settled = await look(stage, before.snapshot, sent);
+    const settled = await look(stage, seen, before.snapshot, sent);
     if (!settled.now || lastLook) return settled;
 
     const known = new Set(stage.place.scene.windows.map(({ id }) => id));
@@ -84,7 +85,7 @@ export async function settle(
   }
 }
 
-async function look(stage: Stage, before: Snapshot, sent: Sent): Promise<Settled> {
+async function look(stage: Stage, seen: Snapshot, before: Snapshot, sent: Sent): Promise<Settled> {
   const place = await revisit(stage.place);
   if (!place) return { effect: 'applied', opened: [] };
   const known = new Set([...stage.place.scene.windows, ...groupOf(place)].map(({ id }) => id));
@@ -93,7 +94,6 @@ async function look(stage: Stage, before: Snapshot, sent: Sent): Promise<Settled
   );
   try {
     const snapshot = await readSnapshot(place);
-    const seen = baselineOf(stage.call.session, place) ?? before;
     const changed = (): boolean => opened.length > 0 || showsEffect(seen, before, snapshot, sent);
     const effect = (await verdictOf(sent, snapshot)) ?? (changed() ? 'applied' : 'unknown');
     return { effect, now: { place, snapshot }, opened };
