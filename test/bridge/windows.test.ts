@@ -5,16 +5,17 @@ import { byRole, expectApplied, expectRefused, inWindow, useBridge } from '../su
 import { launchProbe } from '../support/probe.ts';
 
 describe('with the default settings', () => {
-  const { desktop, connect, cover, work } = useBridge();
+  const { desktop, connect, cover, work, allowReportedHandBack } = useBridge();
 
   test('open_app starts an app behind the person, and leaving does not close it', async () => {
     await cover();
     const client = await connect();
     expect((await client.ok('list_apps', { query: 'galc' })).text).toMatch(/^Galculator.* installed$/m);
 
-    const { receipt } = expectApplied(await client.call('open_app', { app: 'galculator' }));
+    const opened = expectApplied(await client.call('open_app', { app: 'galculator' }));
     const window = await desktop.waitForWindow('galculator');
-    expect(receipt.window_id).toBe(window.id);
+    expect(opened.receipt.window_id).toBe(window.id);
+    allowReportedHandBack(opened, await inWindow(client, window).read());
     client.close();
 
     const other = await connect();
@@ -29,9 +30,9 @@ describe('with the default settings', () => {
     const file = join(desktop.home, 'a; touch $(pwned) `x`.txt');
     await writeFile(file, 'inside');
 
-    await client.ok('open_app', { app: 'mousepad', file });
+    const opened = await client.ok('open_app', { app: 'mousepad', file });
     const editor = inWindow(client, await desktop.waitForWindow('a; touch $(pwned) `x`.txt'));
-    await editor.until({ text: 'inside' });
+    allowReportedHandBack(opened, await editor.until({ text: 'inside' }));
     await editor.ok('window', { action: 'close' });
 
     expectRefused(await client.call('open_app', { app: 'no such app' }), 'app_not_found');

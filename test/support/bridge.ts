@@ -76,6 +76,15 @@ export function useBridge(env: NodeJS.ProcessEnv = {}) {
     covers.push({ focusReturned });
   }
 
+  /**
+   * X lets an app show a new window before we can mark it as not to be focused. So the person may have lost
+   * the focus for a moment, but only if one of these results says that they got it back.
+   */
+  function allowReportedHandBack(...results: CallResult[]) {
+    if (results.some(({ text }) => text.includes('gave it back to the person')))
+      covers.push({ focusReturned: true });
+  }
+
   async function work(launching: Promise<TestApp> | TestApp, options?: { focusReturned?: boolean }) {
     const app = await launching;
     onTestFinished(() => app.quit().catch(() => {}));
@@ -83,5 +92,5 @@ export function useBridge(env: NodeJS.ProcessEnv = {}) {
     return inWindow(await connect(), app);
   }
 
-  return { desktop, host, connect, cover, work };
+  return { desktop, host, connect, cover, work, allowReportedHandBack };
 }
