@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
+import { launchWriter } from '../support/office.ts';
 import { launchProbe, type Probe } from '../support/probe.ts';
 import { click, nothingHeld, press, useDriver } from './driver.ts';
 
@@ -89,9 +90,7 @@ describe('any window manager', () => {
   });
 
   test('LibreOffice takes posted text and chords', async () => {
-    const writer = await desktop.launch('soffice', ['--writer', '--norestore', '--nologo'], {
-      title: 'Writer',
-    });
+    const writer = await launchWriter(desktop);
     await desktop.cover();
     expect(await driver.traits(await windowOf(writer))).toMatchObject({ toolkit: 'LibreOffice' });
     await post(writer, [{ type: 'text', text: 'Café Мир 你好😀' }]);

@@ -18,16 +18,25 @@ export async function withoutTips(home: string) {
   );
 }
 
-/** Opens a CSV file. LibreOffice raises itself once more when it has loaded, so this waits for that. */
-export async function launchCalc(desktop: TestDesktop, file: string) {
+/** LibreOffice drops input until it has loaded, and then raises itself once more, so this waits for `sign`. */
+async function launchOffice(desktop: TestDesktop, args: string[], title: string, sign: string) {
   await withoutTips(desktop.home);
-  const args = ['--norestore', '--nologo', '--infilter=CSV:44,34,76', file];
-  const app = await desktop.launch('soffice', args, { title: basename(file) });
+  const app = await desktop.launch('soffice', ['--norestore', '--nologo', ...args], { title });
   const driver = await openLinuxDesktop(desktop.env);
   const window = (await driver.scene()).windows.find(({ id }) => id === app.id)!;
   const read = async () =>
     JSON.stringify(await driver.readTree(window, { scope: 'visible', maxNodes: 2_000 }));
-  await expect.poll(read, { timeout: 60_000 }).toContain('"A1"');
+  await expect.poll(read, { timeout: 60_000 }).toContain(sign);
   await driver.close();
   return app;
+}
+
+/** Opens a CSV file. */
+export function launchCalc(desktop: TestDesktop, file: string) {
+  return launchOffice(desktop, ['--infilter=CSV:44,34,76', file], basename(file), '"A1"');
+}
+
+/** Opens an empty document. */
+export function launchWriter(desktop: TestDesktop) {
+  return launchOffice(desktop, ['--writer'], 'Writer', 'Untitled 1 - LibreOffice Document');
 }
