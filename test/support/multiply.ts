@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import type { TestDesktop } from './desktop.ts';
 import { readResult } from './host.ts';
 
@@ -19,11 +19,13 @@ export async function multiply(callTool: CallTool) {
 /** Has the task done behind the person's window, then asks galculator itself for the product. */
 export async function expectQuietProduct(desktop: TestDesktop, task: () => Promise<void>) {
   const calculator = await desktop.launch('galculator');
+  onTestFinished(() => calculator.quit());
   await desktop.cover();
   await task();
   await desktop.expectUndisturbed();
 
+  // With the pointer still, the focus guard would take this switch for the app's doing and undo it.
+  await desktop.run('xdotool', 'mousemove_relative', 5, 5);
   await desktop.run('xdotool', 'windowactivate', '--sync', calculator.id, 'key', 'ctrl+c');
   await expect.poll(() => desktop.run('xclip', '-o', '-selection', 'clipboard')).toBe('42');
-  await calculator.quit();
 }
