@@ -54,21 +54,25 @@ export async function scroll(stage: Stage, args: ScrollArgs): Promise<Done> {
     );
   }
   await scrollingEnds(stage);
-  await geometryCatchesUp(stage);
+  await geometryCatchesUp(stage, pages);
   const before = stage.before && layoutOf(stage.before.snapshot);
   return { summary, verify: (after) => (layoutOf(after) === before ? undefined : 'applied') };
 }
 
 /** Frames from before or during the scroll would send the next click astray. */
-async function geometryCatchesUp({ place, call, traits, before }: Stage): Promise<void> {
+async function geometryCatchesUp({ place, call, traits, before }: Stage, pages: number): Promise<void> {
   if (!traits.geometryLagMs || !before) return;
   const layout = async (): Promise<string> => layoutOf(await readSnapshot(place));
-  const outdated = call.trace.route === 'accessibility' ? layoutOf(before.snapshot) : await layout();
-  await trackerOf(place).until(
-    traits.geometryLagMs,
-    call.signal,
-    async () => (await layout()) !== outdated || undefined,
-  );
+  let known = call.trace.route === 'accessibility' ? layoutOf(before.snapshot) : await layout();
+  // Several pages can arrive in several updates, so then only a quiet spell shows that the last has come.
+  for (let updates = pages > 1 ? 3 : 1; updates > 0; updates--) {
+    const newer = await trackerOf(place).until(traits.geometryLagMs, call.signal, async () => {
+      const now = await layout();
+      return now === known ? undefined : now;
+    });
+    if (newer === undefined) return;
+    known = newer;
+  }
 }
 
 /** Where everything is, since scrolling a little changes nothing else. */
