@@ -106,6 +106,8 @@ export function clientConfigs(
       name: 'Gemini CLI',
       ...keptIn(gemini),
       serversKey: 'mcpServers',
+      // It withholds any variable with AUTH in its name, unless the entry asks for it.
+      defaults: !isMac && env.XAUTHORITY ? { env: { XAUTHORITY: '$XAUTHORITY' } } : {},
       hook: groupedHook(gemini, 'AfterAgent'),
     },
   };

@@ -57,10 +57,11 @@ export class ConfigFile {
     this.#data = this.#format.parse(this.#text);
   }
 
-  /** Sets those members that are not there yet. */
+  /** Sets those members that are not there yet, at any depth. */
   fillIn(keys: Keys, defaults: object = {}): void {
     for (const [name, value] of Object.entries(defaults)) {
-      if (this.get([...keys, name]) === undefined) this.set([...keys, name], value);
+      if (isRecord(value)) this.fillIn([...keys, name], value);
+      else if (this.get([...keys, name]) === undefined) this.set([...keys, name], value);
     }
   }
 

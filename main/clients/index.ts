@@ -41,7 +41,8 @@ function addServer(
   env: NodeJS.ProcessEnv,
 ): string | undefined {
   const keys = [client.serversKey, serverName];
-  if (config.get([...keys, 'url'])) throw new Error(`it has another server named ${serverName}`);
+  if (['url', 'httpUrl'].some((address) => config.get([...keys, address])))
+    throw new Error(`it has another server named ${serverName}`);
   const entry = serverEntry(self, env);
   const before = wordsOf([config.get([...keys, 'command']), config.get([...keys, 'args'])]);
   // Options that the person added after `mcp` stay.

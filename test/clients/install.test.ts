@@ -136,7 +136,17 @@ test('a state folder that was moved is passed to the server and the hook', () =>
   });
 });
 
+test.runIf(process.platform === 'linux')('Gemini CLI is asked to pass on XAUTHORITY', () => {
+  const { install, data } = setUp({}, { XAUTHORITY: '/run/cookie', OFFHAND_HOME: '/state' });
+  install('gemini');
+  expect(data('.gemini/settings.json').mcpServers.offhand.env).toEqual({
+    OFFHAND_HOME: '/state',
+    XAUTHORITY: '$XAUTHORITY',
+  });
+});
+
 test.for([
+  ['gemini', '.gemini/settings.json', '{"mcpServers": {"offhand": {"httpUrl": "x"}}}', 'another server'],
   ['cursor', '.cursor/mcp.json', '{\n  "a": 1\n  "b": 2\n}', 'comma expected at line 3, column 3'],
   ['cursor', '.cursor/mcp.json', '{"mcpServers": []}', 'mcpServers is not an object'],
   ['cursor', '.cursor/mcp.json', '{"mcpServers": {"offhand": {"url": "x"}}}', 'another server named offhand'],

@@ -54,6 +54,11 @@ test("a client's variables do not loosen the host that it starts", async () => {
   expect((await call('get_app_state', { app })).receipt.code).toBe('access_denied');
 });
 
+test('an empty XAUTHORITY does not reach the host', () => {
+  const passed = (XAUTHORITY: string) => hostEnvironment({ XAUTHORITY }, '/home').XAUTHORITY;
+  expect([passed(''), passed('/run/cookie')]).toEqual([undefined, '/run/cookie']);
+});
+
 test('a host that cannot start is reported with its cause', async () => {
   const env = newUser({ PATH: '/nowhere' });
   await expect(launch(env)).rejects.toThrow(/could not start.*xvfb/);

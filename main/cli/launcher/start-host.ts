@@ -33,6 +33,8 @@ export function installedApp({ app }: Context): Command | undefined {
 export function hostEnvironment(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.test(name))),
+    // A client that expands a variable that is not set passes it on empty, which would hide ~/.Xauthority.
+    XAUTHORITY: env.XAUTHORITY || undefined,
     OFFHAND_HOME: home,
   };
 }
