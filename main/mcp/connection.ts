@@ -1,15 +1,7 @@
 import type net from 'node:net';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import {
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
-  type JSONRPCRequest,
-  type Notification,
-  type Request,
-  type Result,
-} from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCRequest, Notification, Request, Result } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { z } from 'zod';
 import { version } from '../base/version.ts';
@@ -17,7 +9,7 @@ import { Resume, type Client, type Engine, type Profile, type SelfTest } from '.
 import { controlMethods, type HostStatus } from './control.ts';
 import type { Shell } from './shell.ts';
 import { SocketTransport } from './transport.ts';
-import { resumeKey } from './wire.ts';
+import { errorCodes, resumeKey } from './wire.ts';
 
 /** What stands behind the sockets. */
 export interface Served {
@@ -46,9 +38,19 @@ const Call = z.object({ name: z.string(), arguments: z.unknown().optional() });
 /** Never used, but the SDK would otherwise build one for each connection. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
+class TasklessServer extends Server {
+  /** A server that offers no tasks must run a call that asks for one as any other. The SDK would refuse it. */
+  protected override assertTaskHandlerCapability(): void {}
+}
+
+/** The SDK's own error puts its code in the message, where its client then puts it a second time. */
+function protocolError(code: number, message: string): Error {
+  return Object.assign(new Error(message), { code });
+}
+
 async function call(client: () => Client, request: JSONRPCRequest, extra: Extra): Promise<Result> {
   const params = Call.safeParse(request.params).data;
-  if (!params) throw new McpError(ErrorCode.InvalidParams, 'Give the tool as a string in params.name.');
+  if (!params) throw protocolError(errorCodes.invalidParams, 'Give the tool as a string in params.name.');
   extra.signal.throwIfAborted();
   let progressToken = extra._meta?.progressToken;
   let progress = 0;
@@ -76,7 +78,7 @@ export async function serveConnection(
   shell: Shell,
 ): Promise<void> {
   const { engine } = host;
-  const server = new Server(
+  const server = new TasklessServer(
     { name: 'offhand', title: 'Offhand', version },
     {
       capabilities: { tools: { listChanged: true } },
@@ -96,9 +98,10 @@ export async function serveConnection(
     client = engine.connect({ profile, name, resume: greeting._meta?.[resumeKey] });
   };
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: engine.tools(profile) }));
   server.fallbackRequestHandler = async (request, extra) => {
     switch (request.method) {
+      case 'tools/list':
+        return { tools: engine.tools(profile) };
       case 'tools/call':
         return call(() => (client ??= engine.connect({ profile, name: 'unnamed client' })), request, extra);
       case controlMethods.call:
@@ -115,7 +118,7 @@ export async function serveConnection(
         return { checks: await host.checks() };
       case controlMethods.selfTest: {
         if (client || selfTest)
-          throw new McpError(ErrorCode.InvalidRequest, 'A self-test needs a new connection.');
+          throw protocolError(errorCodes.invalidRequest, 'A self-test needs a new connection.');
         const test = await (selfTest = host.selfTest());
         client ??= test;
         return { pid: test.window.pid };
@@ -123,7 +126,7 @@ export async function serveConnection(
       case controlMethods.selfTestWitness:
         return { ...(await (await selfTest)?.window.witness()) };
       default:
-        throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
+        throw protocolError(errorCodes.methodNotFound, 'Method not found');
     }
   };
   server.fallbackNotificationHandler = async ({ method }) => {

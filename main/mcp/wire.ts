@@ -12,10 +12,20 @@ export const errorCodes = {
   parseError: -32700,
   invalidRequest: -32600,
   methodNotFound: -32601,
+  invalidParams: -32602,
   hostUnavailable: -32000,
 } as const;
 
-export function errorReply(id: RequestId | null, code: number, message: string): object {
+/**
+ * The id of an error whose request has none that can be read, given the params of the client's `initialize`.
+ * JSON-RPC wants null. Since 2025-11-25 MCP wants it left out, and the SDKs' clients reject a null.
+ */
+export function missingId(greeting: unknown): null | undefined {
+  const revision = valueAt(greeting, 'protocolVersion');
+  return typeof revision === 'string' && revision >= '2025-11-25' ? undefined : null;
+}
+
+export function errorReply(id: RequestId | null | undefined, code: number, message: string): object {
   return { jsonrpc: '2.0', id, error: { code, message } };
 }
 
@@ -29,7 +39,7 @@ export interface Oversized {
   id: RequestId | null;
 }
 
-export function oversizedReply({ id }: Oversized): object {
+export function oversizedReply(id: RequestId | null | undefined): object {
   const message = `The message is too large: the limit is ${limits.messageBytes / 2 ** 20} MiB. Nothing was done. Send less at a time.`;
   return errorReply(id, errorCodes.invalidRequest, message);
 }

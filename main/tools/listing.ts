@@ -5,7 +5,6 @@ import type { Tool } from './tool.ts';
 
 /** Bounds are enforced, and named in the refusal. Listed, they would cost tokens on every turn. */
 const unlisted = [
-  '$schema',
   'additionalProperties',
   'propertyNames',
   'minimum',

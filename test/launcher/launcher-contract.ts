@@ -15,7 +15,7 @@ type HostSide = Wire & { socket: net.Socket };
  * how a launcher starts one differs by platform. `mcp` and its options are added to the command.
  */
 export function launcherContract(launcher: () => Command) {
-  async function start({ socket = 'offhand.sock', options = [] as string[] } = {}) {
+  async function start({ socket = 'offhand.sock', options = [] as string[], hello = greeting } = {}) {
     const home = scratchFolder();
     const hosts: HostSide[] = [];
     const server = net.createServer({ allowHalfOpen: true }, (connection) => {
@@ -42,7 +42,7 @@ export function launcherContract(launcher: () => Command) {
     });
 
     const client = new Wire(child.stdout, child.stdin);
-    await client.request(0, 'initialize', { ...greeting, _meta: { own: true } });
+    await client.request(0, 'initialize', { ...hello, _meta: { own: true } });
     client.send({ method: 'notifications/initialized' });
     const host = (index: number) => vi.waitUntil(() => hosts[index], patiently) as Promise<HostSide>;
     const call = (id: string | number) =>
@@ -158,11 +158,71 @@ export function launcherContract(launcher: () => Command) {
     }
   });
 
+  test('repeats the handshake that was accepted, not a later one that was refused', async () => {
+    const { client, first, host, call, crash } = await start();
+    client.send({ id: 'again', method: 'initialize', params: {} });
+    await first.withId('again');
+    first.send({ id: 'again', error: { code: -32602, message: 'No.' } });
+    await client.withId('again');
+    await crash(0);
+    call(1);
+    const { params } = await (await host(1)).find(({ method }) => method === 'initialize');
+    expect(params).toMatchObject(greeting);
+  });
+
+  test('carries a batch both ways, and takes no older resume value from it', async () => {
+    const { client, first, host, call, crash } = await start();
+    const resumed = (id: number, next: number, stopped: boolean) => ({
+      id,
+      result: { _meta: { 'offhand/resume': { next, stopped } } },
+    });
+    client.sendBatch({ id: 1, method: 'tools/call' }, { id: 2, method: 'tools/call' });
+    call(3);
+    await first.withId(3);
+    expect(first.received.at(-2)).toMatchObject([{ id: 1 }, { id: 2 }]);
+    first.send(resumed(3, 9, false));
+    first.sendBatch(resumed(2, 9, true), resumed(1, 5, false));
+    expect(await client.find(Array.isArray)).toMatchObject([{ id: 2 }, { id: 1 }]);
+
+    await crash(0);
+    expect(client.received.filter(Array.isArray)).toHaveLength(1);
+    call(4);
+    const { params } = await (await host(1)).find(({ method }) => method === 'initialize');
+    expect(params._meta['offhand/resume']).toEqual({ next: 9, stopped: true });
+  });
+
+  test('answers a batch that was in flight when the host went, in one list', async () => {
+    const { client, first } = await start();
+    client.sendBatch(
+      { id: 1, method: 'tools/call' },
+      { id: 2, method: 'tools/list' },
+      { id: 3, method: 'tools/call' },
+      { method: 'notifications/cancelled', params: { requestId: 3 } },
+    );
+    await first.find(Array.isArray);
+    first.socket.destroy();
+    expect(await client.find(Array.isArray)).toMatchObject([
+      { id: 1, result: { _meta: { 'offhand/receipt': { outcome: 'unknown' } } } },
+      { id: 2, error: { code: -32000 } },
+    ]);
+  });
+
+  test.for([
+    ['2025-06-18', null],
+    ['2025-11-25', undefined],
+  ] as const)('under %s gives an error for no known request the id %s', async ([protocolVersion, id]) => {
+    const { client } = await start({ hello: { ...greeting, protocolVersion } });
+    client.output.write(`${'x'.repeat(limits.messageBytes + 1)}\n`);
+    expect((await client.find(({ error }) => error)).id).toBe(id);
+  });
+
   test('does not go looking for a host over a ping or a notification', async () => {
     const { client, hosts, crash } = await start();
     await crash(0);
     client.send({ method: 'notifications/turn-ended' });
     expect((await client.request(1, 'ping')).result).toEqual({});
+    client.sendBatch({ method: 'notifications/turn-ended' }, { id: 2, method: 'ping' });
+    expect(await client.find(Array.isArray)).toEqual([{ jsonrpc: '2.0', id: 2, result: {} }]);
     expect(hosts).toHaveLength(1);
   });
 

@@ -140,7 +140,8 @@ describe('a connection', () => {
 
   test.for([
     ['{"jsonrpc": "2.0", "id": 1,', null, -32700, 'Parse error'],
-    ['[{"jsonrpc": "2.0", "id": 1, "method": "ping"}]', null, -32600, 'one object'],
+    ['{"jsonrpc": "2.0", "id": null, "method": "ping"}', null, -32600, 'string or integer "id"'],
+    ['{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}', 1, -32602, 'params.clientInfo'],
     ['{"id": 1, "method": "ping"}', 1, -32600, '"jsonrpc": "2.0"'],
     ['{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {}}', 1, -32602, 'params.name'],
   ] as const)('survives %s', async ([line, id, code, cause]) => {

@@ -30,6 +30,10 @@ export class Wire {
     this.output.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   }
 
+  sendBatch(...messages: object[]) {
+    this.output.write(`${JSON.stringify(messages.map((message) => ({ jsonrpc: '2.0', ...message })))}\n`);
+  }
+
   /** The first message, so far or to come, that fits. */
   find(fits: (message: any) => boolean) {
     return vi.waitUntil(() => this.received.find(fits), patiently);

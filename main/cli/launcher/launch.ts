@@ -1,4 +1,4 @@
-import { oversizedReply, readLines } from '../../mcp/wire.ts';
+import { readLines } from '../../mcp/wire.ts';
 import type { Profile } from '../../tools/engine-port.ts';
 import type { Context } from '../context.ts';
 import { Relay } from './relay.ts';
@@ -23,9 +23,7 @@ export async function launch(profile: Profile, context: Context): Promise<void> 
   const parent = process.ppid;
   const relay = new Relay(process.stdout, () => reachHost(profile, context));
   const relayAll = async (): Promise<void> => {
-    for await (const line of readLines(process.stdin)) {
-      await (typeof line === 'string' ? relay.forward(line) : relay.reply(oversizedReply(line)));
-    }
+    for await (const line of readLines(process.stdin)) await relay.forward(line);
     await Promise.race([relay.finish(), clientGone(parent)]);
   };
   await Promise.race([relayAll(), new Promise((resolve) => process.stdout.once('error', resolve))]);

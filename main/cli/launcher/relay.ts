@@ -6,32 +6,31 @@ import {
   errorCodes,
   errorReply,
   idOf,
+  missingId,
+  oversizedReply,
   readLines,
   resumeKey,
+  type Oversized,
   type RequestId,
 } from '../../mcp/wire.ts';
+import { messagesIn, methodOf, requestsAmong, type Exchange } from './exchange.ts';
 import { unansweredCall, unsentCall, type LostCall } from './host-lost.ts';
 
 const replayId = 'offhand/replay';
 
-function parse(line: string): Record<string, unknown> | undefined {
-  try {
-    const message: unknown = JSON.parse(line);
-    return isRecord(message) ? message : undefined;
-  } catch {
-    return undefined;
-  }
+/** Both parts of a resume value only ever grow, so the newer of two has the larger sum. */
+function rankOf(resume: unknown): number {
+  return Number(valueAt(resume, 'next') ?? 0) + (valueAt(resume, 'stopped') ? 1 : 0);
 }
 
 /** Carries one client's messages to whichever host is running, and hides a change of host from it. */
 export class Relay {
   readonly #output: Writable;
   readonly #reach: () => Promise<net.Socket>;
-  /** The method of each request that the host has yet to answer. */
-  readonly #pending = new Map<RequestId, unknown>();
+  readonly #pending = new Set<Exchange>();
   #host: net.Socket | undefined;
   #reading = Promise.resolve();
-  /** The params of the client's `initialize`. */
+  /** The params of the first `initialize` that a host accepted. */
   #greeting: Record<string, unknown> | undefined;
   #resume: unknown;
 
@@ -41,37 +40,36 @@ export class Relay {
   }
 
   /** Takes the client's lines one at a time, in order. */
-  async forward(line: string): Promise<void> {
-    const message = parse(line);
-    const { method, params } = message ?? {};
-    const id = method === undefined ? undefined : idOf(message);
-    if (method === 'notifications/cancelled') this.#forget(valueAt(params, 'requestId'));
+  async forward(line: string | Oversized): Promise<void> {
+    if (typeof line !== 'string') return this.#reply(oversizedReply(line.id ?? missingId(this.#greeting)));
+    const { messages, isBatch } = messagesIn(line);
+    const exchange = { isBatch, requests: requestsAmong(messages) };
     // Clients wait only briefly for this probe, less than a host can take to start.
-    if (id !== undefined && method === 'server/discover') {
-      return this.reply(errorReply(id, errorCodes.methodNotFound, 'Method not found'));
-    }
+    if (!isBatch && methodOf(messages[0]) === 'server/discover')
+      return this.#answer(exchange, (id) => errorReply(id, errorCodes.methodNotFound, 'Method not found'));
 
     if (!this.#host?.writable) await this.#reading;
     let host = this.#host;
     if (!host) {
       // A person who quit Offhand does not get it back for a mere ping or notification.
-      if (message && id === undefined) return;
-      if (method === 'ping') return this.reply({ jsonrpc: '2.0', id, result: {} });
+      const onlyPings = [...exchange.requests.values()].every((request) => methodOf(request) === 'ping');
+      if (onlyPings && messages.some(isRecord))
+        return this.#answer(exchange, (id) => ({ jsonrpc: '2.0', id, result: {} }));
       try {
         host = await this.#connect();
       } catch (error) {
         const cause = error instanceof Error ? error.message : String(error);
-        return this.#fail(id ?? null, method, cause, unsentCall(cause));
+        if (exchange.requests.size > 0) return this.#fail(exchange, cause, unsentCall(cause));
+        return this.#reply(errorReply(missingId(this.#greeting), errorCodes.hostUnavailable, cause));
       }
     }
-    if (method === 'initialize' && isRecord(params)) this.#greeting = params;
-    if (id !== undefined) this.#pending.set(id, method);
+    if (exchange.requests.size > 0) this.#pending.add(exchange);
+    for (const message of messages) {
+      if (methodOf(message) === 'notifications/cancelled')
+        this.#forget(valueAt(message, 'params', 'requestId'));
+    }
     host.write(`${line}\n`);
     await drained(host);
-  }
-
-  async reply(message: object): Promise<void> {
-    await this.#emit(JSON.stringify(message));
   }
 
   /** The client has no more to say. Resolves when the host has answered the rest. */
@@ -105,38 +103,64 @@ export class Relay {
     this.#host = undefined;
     const lost = [...this.#pending];
     this.#pending.clear();
-    for (const [id, method] of lost) {
+    for (const exchange of lost)
       await this.#fail(
-        id,
-        method,
+        exchange,
         'Offhand quit or restarted before it answered. Try again.',
         unansweredCall(),
       );
-    }
   }
 
   async #deliver(line: string): Promise<void> {
-    const message = parse(line);
+    const { messages } = messagesIn(line);
     // Half a line is the last that a killed host says.
-    if (!message) return;
+    if (messages.length === 0) return;
     // The new host may have other tool groups switched on.
-    if (message.id === replayId)
-      return this.reply({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' });
-    if (message.method === undefined) this.#forget(message.id);
-    this.#resume = valueAt(message, 'result', '_meta', resumeKey) ?? this.#resume;
+    if (idOf(messages[0]) === replayId)
+      return this.#reply({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' });
+    for (const message of messages) if (methodOf(message) === undefined) this.#note(message);
     await this.#emit(line);
   }
 
-  #forget(id: unknown): void {
-    if (typeof id === 'string' || typeof id === 'number') this.#pending.delete(id);
+  /** Keeps what the next host must be told. */
+  #note(response: unknown): void {
+    const request = this.#forget(idOf(response));
+    const [params, result] = [valueAt(request, 'params'), valueAt(response, 'result')];
+    if (methodOf(request) === 'initialize' && result && isRecord(params)) this.#greeting ??= params;
+    // A result that waited for the rest of its batch arrives after newer ones.
+    const resume = valueAt(result, '_meta', resumeKey);
+    if (rankOf(resume) > rankOf(this.#resume)) this.#resume = resume;
+  }
+
+  /** Gives the request that had this id. */
+  #forget(id: unknown): unknown {
+    if (typeof id !== 'string' && typeof id !== 'number') return undefined;
+    const exchange = [...this.#pending].find(({ requests }) => requests.has(id));
+    const request = exchange?.requests.get(id);
+    exchange?.requests.delete(id);
+    if (exchange?.requests.size === 0) this.#pending.delete(exchange);
+    return request;
   }
 
   /** A tool call gets a result with a receipt, which its model can read. Anything else gets an error. */
-  #fail(id: RequestId | null, method: unknown, cause: string, result: LostCall): Promise<void> {
-    const isCall = method === 'tools/call';
-    return this.reply(
-      isCall ? { jsonrpc: '2.0', id, result } : errorReply(id, errorCodes.hostUnavailable, cause),
+  #fail(exchange: Exchange, cause: string, result: LostCall): Promise<void> {
+    return this.#answer(exchange, (id, request) =>
+      methodOf(request) === 'tools/call'
+        ? { jsonrpc: '2.0', id, result }
+        : errorReply(id, errorCodes.hostUnavailable, cause),
     );
+  }
+
+  async #answer(
+    { isBatch, requests }: Exchange,
+    replyTo: (id: RequestId, request: unknown) => object,
+  ): Promise<void> {
+    const replies = [...requests].map(([id, request]) => replyTo(id, request));
+    if (replies[0]) await this.#reply(isBatch ? replies : replies[0]);
+  }
+
+  #reply(message: object): Promise<void> {
+    return this.#emit(JSON.stringify(message));
   }
 
   async #emit(line: string): Promise<void> {

@@ -10,47 +10,50 @@ final class Relay: @unchecked Sendable {
   private let reading = DispatchGroup()
   private let output = NSLock()
   private var host: Int32?
-  /// The params of the client's `initialize`.
-  private var greeting: Message?
 
   /// Guards what follows, which both threads use.
   private let shared = NSLock()
   private var isConnected = false
-  /// The method of each request that the host has yet to answer.
-  private var pending = [RequestID: String]()
-  private var resume: Any?
+  private var pending = [Exchange]()
+  /// The params of the first `initialize` that a host accepted.
+  private var greeting: Message?
+  private var resume: Message?
 
   init(reach: @escaping () throws -> Int32) {
     self.reach = reach
   }
 
   func forward(_ line: Data) {
-    let message = Relay.parse(line)
-    let method = message?["method"] as? String
-    let params = message?["params"] as? Message
-    let id = method == nil ? nil : RequestID(message?["id"])
-    if method == "notifications/cancelled" { forget(params?["requestId"]) }
+    let exchange = Exchange(line)
     // Clients wait only briefly for this probe, less than a host can take to start.
-    if id != nil, method == "server/discover" {
-      return reply(Replies.error(id, code: -32601, "Method not found"))
+    if !exchange.isBatch, exchange.requests.first?.method == "server/discover" {
+      return answer(exchange) { Replies.error($0.id, code: -32601, "Method not found") }
     }
 
-    while !expect(id, method) {
+    while !expect(exchange) {
       // A person who quit Offhand does not get it back for a mere ping or notification.
-      if message != nil, id == nil { return }
-      if method == "ping" { return reply(Replies.result(id, [:])) }
+      if !exchange.messages.isEmpty, exchange.requests.allSatisfy({ $0.method == "ping" }) {
+        return answer(exchange) { Replies.result($0.id, [:]) }
+      }
       do {
         try connect()
       } catch {
-        return reply(Replies.unsent(id, method: method, cause: error.localizedDescription))
+        let cause = error.localizedDescription
+        if exchange.requests.isEmpty { return refuse(Replies.error(nil, code: -32000, cause)) }
+        return answer(exchange) { Replies.unsent($0, cause: cause) }
       }
     }
-    if method == "initialize" { greeting = params ?? greeting }
+    for message in exchange.messages where message["method"] as? String == "notifications/cancelled" {
+      shared.withLock { _ = forget((message["params"] as? Message)?["requestId"]) }
+    }
     if let host { _ = writeLine(line, to: host) }
   }
 
-  func reply(_ message: Message) {
-    emit(Relay.serialize(message))
+  /// Sends an error whose request may have had no id that could be read. JSON-RPC wants null for that.
+  /// Since 2025-11-25 MCP wants it left out, and the SDKs' clients reject a null.
+  func refuse(_ error: Message) {
+    let revision = shared.withLock { greeting?["protocolVersion"] as? String } ?? ""
+    reply(revision >= "2025-11-25" ? error.filter { !($0.value is NSNull) } : error)
   }
 
   /// The client has no more to say. Returns when the host has answered the rest.
@@ -60,9 +63,9 @@ final class Relay: @unchecked Sendable {
   }
 
   /// False when there is no host to answer.
-  private func expect(_ id: RequestID?, _ method: String?) -> Bool {
+  private func expect(_ exchange: Exchange) -> Bool {
     shared.withLock { () -> Bool in
-      if isConnected, let id { pending[id] = method }
+      if isConnected, !exchange.requests.isEmpty { pending.append(exchange) }
       return isConnected
     }
   }
@@ -73,7 +76,7 @@ final class Relay: @unchecked Sendable {
     host = nil
     let socket = try reach()
     host = socket
-    if var params = greeting {
+    if var params = shared.withLock({ self.greeting }) {
       if let resume = shared.withLock({ self.resume }) {
         params["_meta"] = (params["_meta"] as? Message ?? [:]).merging([Relay.resumeKey: resume]) { $1 }
       }
@@ -88,45 +91,69 @@ final class Relay: @unchecked Sendable {
 
   private func listen(to socket: Int32) {
     readLines(from: socket) { if case .whole(let line) = $0 { deliver(line) } }
-    let lost = shared.withLock { () -> [RequestID: String] in
+    let lost = shared.withLock { () -> [Exchange] in
       isConnected = false
-      defer { pending = [:] }
+      defer { pending = [] }
       return pending
     }
-    for (id, method) in lost { reply(Replies.unanswered(id, method: method)) }
+    for exchange in lost { answer(exchange, Replies.unanswered) }
     reading.leave()
   }
 
   private func deliver(_ line: Data) {
+    let messages = Exchange(line).messages
     // Half a line is the last that a killed host says.
-    guard let message = Relay.parse(line) else { return }
-    if message["id"] as? String == Relay.replayID {
+    guard let first = messages.first else { return }
+    if first["id"] as? String == Relay.replayID {
       // The new host may have other tool groups switched on.
       return reply(["jsonrpc": "2.0", "method": "notifications/tools/list_changed"])
     }
-    if message["method"] == nil { forget(message["id"]) }
-    let meta = (message["result"] as? Message)?["_meta"] as? Message
-    if let newest = meta?[Relay.resumeKey] { shared.withLock { resume = newest } }
+    for message in messages where message["method"] == nil { shared.withLock { note(message) } }
     emit(line)
   }
 
-  private func forget(_ value: Any?) {
-    if let id = RequestID(value) { shared.withLock { pending[id] = nil } }
+  /// Keeps what the next host must be told. The caller holds the lock.
+  private func note(_ response: Message) {
+    let request = forget(response["id"])
+    guard let result = response["result"] as? Message else { return }
+    if request?.method == "initialize" { greeting = greeting ?? request?.params }
+    // A result that waited for the rest of its batch arrives after newer ones.
+    let given = (result["_meta"] as? Message)?[Relay.resumeKey] as? Message
+    if Relay.rank(of: given) > Relay.rank(of: resume) { resume = given }
+  }
+
+  /// Gives the request that had this id. The caller holds the lock.
+  private func forget(_ value: Any?) -> Request? {
+    let id = RequestID(value)
+    for (index, exchange) in pending.enumerated() {
+      guard let position = exchange.requests.firstIndex(where: { $0.id == id }) else { continue }
+      let request = pending[index].requests.remove(at: position)
+      if pending[index].requests.isEmpty { pending.remove(at: index) }
+      return request
+    }
+    return nil
+  }
+
+  private func answer(_ exchange: Exchange, _ replyTo: (Request) -> Message) {
+    let replies = exchange.requests.map(replyTo)
+    guard let first = replies.first else { return }
+    emit(exchange.isBatch ? Relay.serialize(replies) : Relay.serialize(first))
+  }
+
+  private func reply(_ message: Message) {
+    emit(Relay.serialize(message))
   }
 
   private func emit(_ line: Data) {
     if !output.withLock({ writeLine(line, to: STDOUT_FILENO) }) { exit(0) }
   }
 
-  private static func parse(_ line: Data) -> Message? {
-    if let message = (try? JSONSerialization.jsonObject(with: line)) as? Message { return message }
-    // JavaScript lets half a surrogate pair into JSON, and Foundation then rejects the whole line.
-    let mended = String(decoding: line, as: UTF8.self).replacingOccurrences(
-      of: #"\\u[dD][89a-fA-F]"#, with: #"\\u00"#, options: .regularExpression)
-    return (try? JSONSerialization.jsonObject(with: Data(mended.utf8))) as? Message
+  /// Both parts of a resume value only ever grow, so the newer of two has the larger sum.
+  private static func rank(of resume: Message?) -> Int {
+    (resume?["next"] as? Int ?? 0) + (resume?["stopped"] as? Bool == true ? 1 : 0)
   }
 
-  private static func serialize(_ message: Message) -> Data {
-    (try? JSONSerialization.data(withJSONObject: message, options: .withoutEscapingSlashes)) ?? Data()
+  private static func serialize(_ json: Any) -> Data {
+    (try? JSONSerialization.data(withJSONObject: json, options: .withoutEscapingSlashes)) ?? Data()
   }
 }

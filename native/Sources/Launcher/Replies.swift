@@ -1,36 +1,11 @@
 import Foundation
 
-typealias Message = [String: Any]
-
-/// A request's id. Numbers and strings never equal each other.
-enum RequestID: Hashable {
-  case number(NSNumber)
-  case text(String)
-
-  init?(_ value: Any?) {
-    if let text = value as? String {
-      self = .text(text)
-    } else if let number = value as? NSNumber {
-      self = .number(number)
-    } else {
-      return nil
-    }
-  }
-
-  var json: Any {
-    switch self {
-    case .number(let number): return number
-    case .text(let text): return text
-    }
-  }
-}
-
 /// What the launcher says in the host's stead.
 enum Replies {
   static let messageBytes = 10 * 1024 * 1024
 
-  static func result(_ id: RequestID?, _ result: Message) -> Message {
-    ["jsonrpc": "2.0", "id": id?.json ?? NSNull(), "result": result]
+  static func result(_ id: RequestID, _ result: Message) -> Message {
+    ["jsonrpc": "2.0", "id": id.json, "result": result]
   }
 
   static func error(_ id: RequestID?, code: Int, _ message: String) -> Message {
@@ -39,20 +14,20 @@ enum Replies {
   }
 
   /// For a request that the host took and never answered.
-  static func unanswered(_ id: RequestID, method: String) -> Message {
-    guard method == "tools/call" else {
-      return error(id, code: -32000, "Offhand quit or restarted before it answered. Try again.")
+  static func unanswered(_ request: Request) -> Message {
+    guard request.method == "tools/call" else {
+      return error(request.id, code: -32000, "Offhand quit or restarted before it answered. Try again.")
     }
     let text =
       "Offhand quit or restarted during this call, so it may or may not have acted. "
       + "Read the window again before you repeat it."
-    return lostCall(id, text, outcome: "unknown", effect: "unknown", stage: "target")
+    return lostCall(request.id, text, outcome: "unknown", effect: "unknown", stage: "target")
   }
 
   /// For a request that never reached a host.
-  static func unsent(_ id: RequestID?, method: String?, cause: String) -> Message {
-    guard method == "tools/call" else { return error(id, code: -32000, cause) }
-    return lostCall(id, cause, outcome: "refused", effect: "not-applied", stage: "validation")
+  static func unsent(_ request: Request, cause: String) -> Message {
+    guard request.method == "tools/call" else { return error(request.id, code: -32000, cause) }
+    return lostCall(request.id, cause, outcome: "refused", effect: "not-applied", stage: "validation")
   }
 
   /// A request's id lies before or after its params, so one of the line's two ends holds it.
@@ -78,7 +53,7 @@ enum Replies {
 
   /// A tool call gets a result with a receipt, which its model can read.
   private static func lostCall(
-    _ id: RequestID?, _ text: String, outcome: String, effect: String, stage: String
+    _ id: RequestID, _ text: String, outcome: String, effect: String, stage: String
   )
     -> Message
   {

@@ -19,7 +19,7 @@ let relay = Relay { try HostSocket.reach(socketName) }
 readLines(from: STDIN_FILENO, limit: Replies.messageBytes) { line in
   switch line {
   case .whole(let bytes): relay.forward(bytes)
-  case .oversized(let head, let tail): relay.reply(Replies.oversized(head: head, tail: tail))
+  case .oversized(let head, let tail): relay.refuse(Replies.oversized(head: head, tail: tail))
   }
 }
 
