@@ -10,6 +10,8 @@ import { recordingLimits, type Manifest, type RecordingFolder } from './recordin
 
 /** An app that was started from the Finder does not have these on its path. */
 const homebrew = ['/opt/homebrew/bin', '/usr/local/bin'];
+/** No frame is repeated or reordered, so a long, still recording is quick to encode. */
+const encoding = ['-fps_mode', 'vfr', '-bf', '0', '-preset', 'veryfast'];
 
 /** Each frame for as long as it showed. The last is named twice, or its duration would be ignored. */
 function playlist({ frames, durationMs }: Manifest): string {
@@ -25,18 +27,7 @@ export async function makeVideo(folder: RecordingFolder, size: Size, signal: Abo
   const sides = [size.width, size.height].map((side) => side + (side % 2)).join(':');
   const filter = `scale=${sides}:force_original_aspect_ratio=decrease,pad=${sides},format=yuv420p`;
   const [list, video] = [path.join(folder.path, 'frames.txt'), path.join(folder.path, 'video.mp4')];
-  const output = [
-    '-vf',
-    filter,
-    '-vsync',
-    'vfr',
-    '-bf',
-    '0',
-    '-preset',
-    'veryfast',
-    '-fs',
-    String(recordingLimits.bytesEach),
-  ];
+  const output = ['-vf', filter, ...encoding, '-fs', String(recordingLimits.bytesEach)];
   const env = { ...process.env, PATH: [process.env.PATH ?? [], homebrew].flat().join(path.delimiter) };
   try {
     await fs.writeFile(list, playlist(folder.manifest));
