@@ -1,7 +1,8 @@
 import { Emitter, type Source, type Unsubscribe } from '../base/emitter.ts';
 import { messageOf } from '../base/failure.ts';
+import { dayMs } from '../base/time.ts';
 import { formatLine, type LogEntry, parseLine } from './log-entry.ts';
-import { LogFiles, dayMs } from './log-files.ts';
+import { LogFiles } from './log-files.ts';
 import type { SettingsStore } from './settings.ts';
 import { UnderWay } from './under-way.ts';
 
@@ -15,14 +16,14 @@ export class ActionLog {
   readonly appended: Source<LogEntry> = this.#appended;
   readonly #files: LogFiles;
   readonly #underWay: UnderWay;
-  readonly #settings: Pick<SettingsStore, 'current' | 'changed'>;
+  readonly #settings: SettingsStore;
   readonly #unsubscribe: Unsubscribe;
   readonly #tidyTimer = setInterval(() => this.#tidy(), tidyMs).unref();
   #retryTimer: NodeJS.Timeout | undefined;
   #waiting: LogEntry[] = [];
   #writeError = '';
 
-  constructor(file: string, settings: Pick<SettingsStore, 'current' | 'changed'>) {
+  constructor(file: string, settings: SettingsStore) {
     this.#files = new LogFiles(file);
     this.#underWay = new UnderWay(`${file}.pending`);
     this.#settings = settings;
@@ -56,8 +57,8 @@ export class ActionLog {
     const waiting = [...this.#waiting];
     const cutoff = this.#cutoffMs();
     const entries: LogEntry[] = [];
-    for await (const lines of this.#files.lines()) {
-      entries.push(...lines.flatMap(parseLine).filter(({ time }) => Date.parse(time) >= cutoff));
+    for await (const line of this.#files.lines()) {
+      entries.push(...parseLine(line).filter(({ time }) => Date.parse(time) >= cutoff));
     }
     return entries.concat(waiting);
   }

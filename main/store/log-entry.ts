@@ -29,7 +29,8 @@ export function formatLine(entry: LogEntry): string {
 /** Nothing for a torn line, or for one in a format that this version does not know. */
 export function parseLine(line: string): LogEntry[] {
   try {
-    const { version: _, ...entry } = Line.parse(JSON.parse(line));
+    // Trimming also drops the BOM that an editor may have put before the first line.
+    const { version: _, ...entry } = Line.parse(JSON.parse(line.trim()));
     return [entry];
   } catch {
     return [];

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { createInterface } from 'node:readline';
 import { hasErrorCode } from '../base/files.ts';
+import { dayMs } from '../base/time.ts';
 
-export const dayMs = 24 * 60 * 60 * 1000;
 const fileBytes = 8 * 1024 * 1024;
 const archiveBytes = 256 * 1024 * 1024;
 const newline = 0x0a;
@@ -60,8 +61,8 @@ export class LogFiles {
     for (const file of [...this.#archives(), this.#file]) fs.rmSync(file, { force: true });
   }
 
-  /** The lines that are there at this moment, oldest first, in batches small enough to parse at once. */
-  lines(): AsyncIterable<string[]> {
+  /** The lines that are there at this moment, oldest first. */
+  lines(): AsyncIterable<string> {
     const archives = this.#archives();
     const size = fs.statSync(this.#file, { throwIfNoEntry: false })?.size;
     // Opened now, so that a rotation during the read neither hides nor repeats anything.
@@ -70,8 +71,8 @@ export class LogFiles {
       : undefined;
     return (async function* () {
       try {
-        for (const file of archives) yield* batches(fs.createReadStream(file));
-        if (newest) yield* batches(newest);
+        for (const file of archives) yield* linesOf(fs.createReadStream(file));
+        if (newest) yield* linesOf(newest);
       } finally {
         newest?.destroy();
       }
@@ -97,17 +98,11 @@ export class LogFiles {
   }
 }
 
-async function* batches(stream: fs.ReadStream): AsyncIterable<string[]> {
-  let rest = '';
+async function* linesOf(input: fs.ReadStream): AsyncIterable<string> {
   try {
-    for await (const chunk of stream.setEncoding('utf8')) {
-      const lines = (rest + String(chunk)).split('\n');
-      rest = lines.pop() ?? '';
-      yield lines;
-    }
+    yield* createInterface({ input });
   } catch (error) {
     // Pruned or cleared since the read began.
     if (!hasErrorCode(error, 'ENOENT')) throw error;
   }
-  yield [rest];
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { writeAtomically } from '../base/files.ts';
+import { dayMs } from '../base/time.ts';
 
 /** The content of a recording's `recording.json`. Times are milliseconds from its start. */
 export interface Manifest {
@@ -35,7 +36,7 @@ async function sizeOf(folder: string): Promise<number> {
 }
 
 async function prune(root: string, inUse: string[]): Promise<void> {
-  const oldest = Date.now() - recordingLimits.daysKept * 24 * 60 * 60 * 1000;
+  const oldest = Date.now() - recordingLimits.daysKept * dayMs;
   let bytes = 0;
   for (const name of (await fs.readdir(root)).sort().reverse()) {
     const startedAt = folderName.exec(name)?.[1];

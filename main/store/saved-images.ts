@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-
-const keepMs = 24 * 60 * 60 * 1000;
+import { dayMs } from '../base/time.ts';
 
 /** Saves a result's image where only the person can read it, and clears away those of over a day ago. */
 export function saveImage(home: string, image: { data: string; mimeType: string }): string {
@@ -10,7 +9,7 @@ export function saveImage(home: string, image: { data: string; mimeType: string 
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const name of fs.readdirSync(folder)) {
     const savedAt = /^(\d+)-[0-9a-f]{4}\.\w+$/.exec(name)?.[1];
-    if (savedAt && Number(savedAt) < Date.now() - keepMs) fs.rmSync(path.join(folder, name), { force: true });
+    if (savedAt && Number(savedAt) < Date.now() - dayMs) fs.rmSync(path.join(folder, name), { force: true });
   }
   const file = path.join(
     folder,

@@ -14,11 +14,16 @@ export type SettingsFile =
   | { state: 'sound'; settings: Settings; problems: string[]; text: string }
   | { state: 'damaged' | 'newer'; settings: Settings; problems: [string] };
 
-const Versioned = z.looseObject({ version: z.int().min(1).default(settingsVersion) });
+const Versioned = z.looseObject(
+  { version: z.int().min(1).default(settingsVersion) },
+  { error: ({ input }) => (input === undefined ? 'it is empty' : undefined) },
+);
 
 function causeOf(error: unknown): string {
   if (!(error instanceof z.ZodError)) return messageOf(error);
-  return error.issues.map((issue) => [...issue.path.slice(0, 1), issue.message].join(': ')).join('; ');
+  return error.issues
+    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .join('; ');
 }
 
 /** Says what the file holds, and changes nothing. */

@@ -8,7 +8,6 @@ export const ToolGroup = z.enum(['timeline', 'clipboard', 'files', 'record', 'br
 export type ToolGroup = z.infer<typeof ToolGroup>;
 
 const Approval = z.object({ key: z.string(), label: z.string(), grantedAt: z.string() });
-export type Approval = z.infer<typeof Approval>;
 
 export const Settings = z.object({
   windowRecovery: RiskLevel,

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { dayMs } from '../../main/base/time.ts';
 import { ActionLog } from '../../main/store/action-log.ts';
 import type { LogEntry } from '../../main/store/log-entry.ts';
-import { dayMs } from '../../main/store/log-files.ts';
 import { SettingsStore } from '../../main/store/settings.ts';
 import { fillDisk } from '../support/full-disk.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -46,6 +46,28 @@ test('an entry is on disk at once, as one versioned line in a private file', () 
   expect(fs.readFileSync(file, 'utf8')).toBe(`${JSON.stringify({ version: 1, ...written })}\n`);
   expect(fs.statSync(file).mode & 0o777).toBe(0o600);
   expect(listener).toHaveBeenCalledWith(written);
+});
+
+test.for([
+  ['a BOM and CRLF', (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+  ['CR alone', (text: string) => text.replaceAll('\n', '\r')],
+] as const)('a log that an editor saved with %s loses no entry', async ([, resave]) => {
+  const { file, log } = setUp();
+  log.append(entry('first'));
+  log.append(entry('second'));
+  fs.writeFileSync(file, resave(fs.readFileSync(file, 'utf8')));
+  log.append(entry('third'));
+  expect(await summaries(log)).toEqual(['first', 'second', 'third']);
+});
+
+test('a log that is cleared during a read ends that read without an error', async () => {
+  const { file, log } = setUp();
+  log.append(entry('rotated'));
+  fs.copyFileSync(file, file.replace('.jsonl', '.1.jsonl'));
+  fs.renameSync(file, file.replace('.jsonl', '.2.jsonl'));
+  const reading = summaries(log);
+  log.clear();
+  expect((await reading).length).toBeLessThan(2);
 });
 
 test('a kill at any byte loses only the entry being written', async () => {

@@ -64,9 +64,10 @@ describe('the file', () => {
 
   test.for([
     ['cut short', '{"version": 1, "windowRecovery": "always", "sky', /line 1/],
-    ['empty', '', /expected object/],
+    ['empty', '', /it is empty/],
     ['a list', '[]', /expected object/],
     ['wrong in one value', '{"windowRecovery": "always", "realPointer": "always"}', /realPointer/],
+    ['wrong in one approval', '{"approvals": [{"key": "browser"}]}', /approvals\[0\]\.label/],
     ['in UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /utf-8/],
   ] as const)('when %s, is kept aside and turns every risk path off for good', ([, content, cause]) => {
     const file = settingsFile(content);
