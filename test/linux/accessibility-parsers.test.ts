@@ -53,6 +53,27 @@ test('replies come out whole and in order, however the socket cuts them', async 
   );
 });
 
+/** The message with one more header field, of a kind that D-Bus does not have yet: the bytes 1, 2 and 3. */
+function withNewField(message: Buffer) {
+  const bodyStart = message.length - message.readUInt32LE(4);
+  const field = Buffer.from([200, 2, ...Buffer.from('ay'), 0, 0, 0, 0, 3, 0, 0, 0, 1, 2, 3, 0]);
+  const longer = Buffer.concat([message.subarray(0, 16), field, message.subarray(16, bodyStart)]);
+  longer.writeUInt32LE(message.readUInt32LE(12) + field.length, 12);
+  return Buffer.concat([longer, message.subarray(bodyStart)]);
+}
+
+test('a header field that is unknown, or out of its place, is ignored', () => {
+  const common = { serial: 1, replySerial: 7, signature: 's', body: ['text'] };
+  const signal = { ...common, type: 4, path: '/a', interface: 'a.b', member: 'C' };
+  const received: unknown[] = [];
+  const take = splitMessages((message) => received.push([message.replySerial, message.value()]));
+  take(Buffer.concat([withNewField(marshall({ ...common, type: 2 })), marshall(signal)]));
+  expect(received).toEqual([
+    [7, 'text'],
+    [undefined, 'text'],
+  ]);
+});
+
 test('offsets go from code points to UTF-16 units and back', async () => {
   await fc.assert(
     fc.property(words, fc.nat(), (text, seed) => {

@@ -25,8 +25,7 @@ declare module 'dbus-native/lib/dbus-buffer.js' {
     constructor(buffer: Buffer, start: number, options: undefined, byteOrder: number | undefined);
     readonly buffer: Buffer;
     pos: number;
-    /** Moves on to a multiple of 2 ** power. */
-    align(power: number): void;
+    readVariant(): unknown;
     readInt32(): number;
     readTree(type: import('dbus-native').SignatureNode): unknown;
   }

@@ -10,7 +10,9 @@ import parseSignature from 'dbus-native/lib/signature.js';
 const fixedHeaderBytes = 16;
 const pathStart = 24;
 const littleEndian = 'l'.charCodeAt(0);
+const replyTypes = new Set<number | undefined>([2, 3]);
 const field = { path: 1, errorName: 4, replySerial: 5, signature: 8 };
+const lastKnownField = 9;
 
 export interface Method {
   interface: string;
@@ -63,17 +65,24 @@ export class Incoming {
 
   constructor(message: Buffer) {
     const end = fixedHeaderBytes + wordAt(message, 12);
+    this.#body = new DBusBuffer(message, 0, undefined, message[0]);
     for (let at = fixedHeaderBytes; at < end; at = padded(at)) {
-      const code = message[at];
+      const code = message.readUInt8(at);
+      if (code > lastKnownField) {
+        // A later version of D-Bus may add a field of any type.
+        this.#body.pos = at + 1;
+        this.#body.readVariant();
+        at = this.#body.pos;
+        continue;
+      }
       const type = String.fromCharCode(message.readUInt8(at + 2));
       const length = type === 'g' ? message.readUInt8(at + 4) : wordAt(message, at + 4);
       if (code === field.path) this.path = message.toString('latin1', at + 8, at + 8 + length);
-      if (code === field.replySerial) this.replySerial = length;
+      if (code === field.replySerial && replyTypes.has(message[1])) this.replySerial = length;
       if (code === field.errorName) this.errorName = message.toString('latin1', at + 8, at + 8 + length);
       if (code === field.signature) this.#signature = message.toString('latin1', at + 5, at + 5 + length);
       at += type === 'u' ? 8 : length + (type === 'g' ? 6 : 9);
     }
-    this.#body = new DBusBuffer(message, 0, undefined, message[0]);
     this.#body.pos = padded(end);
   }
 
