@@ -133,7 +133,6 @@ export const table = {
   rowOf: (index: number) => call('Table.GetRowAtIndex', Count, 'i', index),
   columnOf: (index: number) => call('Table.GetColumnAtIndex', Count, 'i', index),
   columnHeader: (column: number) => call('Table.GetColumnHeader', Reference, 'i', column),
-
   selectedRows: call('Table.GetSelectedRows', z.array(Count)),
   unselectRow: (row: number) => call('Table.RemoveRowSelection', Accepted, 'i', row),
   selectRow: (row: number) => call('Table.AddRowSelection', Accepted, 'i', row),

@@ -23,8 +23,9 @@ async function roleAtEnd(chain: Element[]): Promise<string> {
 async function invoke(element: Element, chain: Element[], name: string): Promise<void> {
   const [role, own] = await Promise.all([roleAtEnd(chain), ownActions(element)]);
   const index = (await sharedActions(element, role, own)).indexOf(name);
-  if (index < 0) throw unable(`${name.replace('_', ' ')} this ${role}`);
-  await send(element, action.perform(index), `${name.replace('_', ' ')} this ${role}`);
+  const what = `${name.replace('_', ' ')} this ${role}`;
+  if (index < 0) throw unable(what);
+  await send(element, action.perform(index), what);
 }
 
 /** A GTK table cannot scroll to a cell, but its rows lie evenly along the scroll bar beside it. */

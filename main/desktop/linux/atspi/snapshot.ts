@@ -93,5 +93,6 @@ export async function withSubtree(row: Element): Promise<Element> {
     const flags = kind === 'static' || kind === 'table cell' ? inert : undefined;
     snapshot.set(reference[1], { kind, flags, children, about: { Name, Description: '', ChildCount } });
   }
-  return new Element(row.app, row.path, snapshot);
+  // The app counts the children that it leaves out, and then the rest would hang under the wrong parents.
+  return openSlots.length > 0 ? row : new Element(row.app, row.path, snapshot);
 }

@@ -102,9 +102,8 @@ class Walk {
     if (isShutMenu && this.#request.scope === 'visible') return undefined;
     if (role === 'cell' && family === 'gtk' && !element.app.isOffice)
       return listAll(await togglesIn(element));
-    if (kind === 'filler' && family !== 'qt') return listAll(await element.children());
-    const total = role === 'generic' && family === 'qt' ? undefined : (await element.about()).ChildCount;
-    if (total === undefined) return listAll(await element.children());
+    if (family === 'qt' ? role === 'generic' : kind === 'filler') return listAll(await element.children());
+    const total = (await element.about()).ChildCount;
     if (total === 0) return listAll([]);
     const shown = extents ? intersect(extents, around.clip ?? extents) : around.clip;
     const area =

@@ -5,11 +5,13 @@ import { continuing, send, unable } from './send.ts';
 import { passageOf, selectionOf } from './text.ts';
 import { takesNumbers } from './values.ts';
 
+const writing = 'write to this';
+
 async function requireEditable(element: Element): Promise<void> {
   const [flags, isWritable] = await Promise.all([element.flags(), element.can('EditableText')]);
   // Firefox says yes to a write, and drops it.
   if (!isWritable || !flags.has('editable') || flags.has('readonly') || element.app.family === 'gecko')
-    throw unable('write to this');
+    throw unable(writing);
 }
 
 export async function setText(element: Element, content: string): Promise<void> {
@@ -17,12 +19,13 @@ export async function setText(element: Element, content: string): Promise<void> 
   const isNumber = content !== '' && String(Number(content)) === content && Number.isFinite(Number(content));
   if (element.isSheetCell && isNumber) return setNumber(element, Number(content));
   await requireEditable(element);
-  await send(element, text.replace(content), 'write to this');
+  await send(element, text.replace(content), writing);
 }
 
 export async function setNumber(element: Element, number: number): Promise<void> {
-  if (!(await takesNumbers(element))) throw unable('set a number here');
-  await send(element, value.set(number), 'set a number here');
+  const what = 'set a number here';
+  if (!(await takesNumbers(element))) throw unable(what);
+  await send(element, value.set(number), what);
 }
 
 export async function insertText(element: Element, content: string): Promise<void> {
@@ -31,8 +34,8 @@ export async function insertText(element: Element, content: string): Promise<voi
   const { start, end } = range ?? { start: before, end: before };
   // ATK takes the length in bytes, and Qt in UTF-16 units.
   const length = element.app.family === 'qt' ? content.length : Buffer.byteLength(content);
-  const insert = (): Promise<void> => send(element, text.insert(start, content, length), 'write to this');
-  if (end > start) await send(element, text.delete(start, end), 'write to this');
+  const insert = (): Promise<void> => send(element, text.insert(start, content, length), writing);
+  if (end > start) await send(element, text.delete(start, end), writing);
   await (end > start ? continuing(insert) : insert());
   await continuing(async () => {
     const added = (await element.ask(text.length)) - before + (end - start);
