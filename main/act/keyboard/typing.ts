@@ -25,9 +25,19 @@ export interface TypeArgs extends TargetArgs {
 const runs = /\n|\t|[^\n\t]{1,32}\p{M}{0,32}/gu;
 const keysOfRuns: Record<string, string> = { '\n': 'return', '\t': 'tab' };
 
+/** With one kind of line break. A NUL would fail only after the selection had been erased for it. */
+export function typable(text: string): string {
+  if (text.includes('\0'))
+    throw new Failure(
+      'invalid_arguments',
+      'The text holds a NUL character, which no app takes. Leave it out.',
+    );
+  return text.replace(/\r\n?/g, '\n');
+}
+
 export async function typeText(stage: Stage, args: TypeArgs): Promise<Done> {
   const { replace = false, submit = false, key_method: method } = args;
-  const text = args.text.replace(/\r\n?/g, '\n');
+  const text = typable(args.text);
   const route = routeFor(stage, 'text', method);
   const target = hasTarget(args) ? await aim(stage, args) : undefined;
   const window = target?.window ?? keyWindowOf(stage.call.session, stage.place);

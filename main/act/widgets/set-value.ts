@@ -15,7 +15,7 @@ import {
 } from '../../observe/tree/roles.ts';
 import { readTree } from '../../observe/tree/snapshot.ts';
 import { endLoan } from '../focus/focus-loan.ts';
-import { announceText, checkText, postText, selectAll } from '../keyboard/typing.ts';
+import { announceText, checkText, postText, selectAll, typable } from '../keyboard/typing.ts';
 import type { Done } from '../pipeline/pipeline.ts';
 import { firstRoute, noQuietRoute, requireRoute, routeFor } from '../pipeline/routes.ts';
 import type { Effect } from '../pipeline/settle.ts';
@@ -46,7 +46,7 @@ const truths: Record<string, boolean> = {
 
 /** Gives a control a value in the way that suits its kind, and asks the app afterwards whether it has it. */
 export async function setValue(stage: Stage, args: TargetArgs & { value: string }): Promise<Done> {
-  const { value } = args;
+  const value = typable(args.value);
   const control = await aimAtElement(stage, args);
   const { node, window } = control.element;
   if (is(node, 'readonly') && !chooserRoles.has(node.role))
@@ -156,9 +156,8 @@ async function setChoice(stage: Stage, control: Control, choices: RawNode[], val
   return { summary, verify: verdict(stage, element, witness, holds) };
 }
 
-async function setText(stage: Stage, control: Control, value: string): Promise<Done> {
+async function setText(stage: Stage, control: Control, text: string): Promise<Done> {
   const { element, window, label } = control;
-  const text = value.replace(/\r\n?/g, '\n');
   const summary = announceText(stage, 'set', text, element, `in ${label}`);
   if (!is(element.node, 'multiline') && text.includes('\n'))
     throw new Failure(
@@ -201,7 +200,7 @@ async function setCell(stage: Stage, control: Control, value: string): Promise<D
   const { element, window, label } = control;
   if (!isTextField(element.node))
     throw new Failure('unsupported', `${label} cannot be edited directly. Double-click it, then type.`);
-  if (/[\r\n\t]/.test(value))
+  if (/[\n\t]/.test(value))
     throw new Failure(
       'invalid_arguments',
       'A cell takes one line. type_text fills several, with tabs and line breaks between them.',
