@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
+import { expect, onTestFinished, test } from 'vitest';
 import { useDesktop } from '../support/desktop.ts';
+import { startHost } from '../support/host.ts';
 import { launchKnownWindow } from '../support/known-window.ts';
 import { press, useReader } from '../support/reader.ts';
 
@@ -75,11 +75,11 @@ test('a read asks no other app anything, and starts no screen reader', async () 
   let heard = '';
   monitor.stdout.on('data', (chunk) => (heard += chunk));
   await expect.poll(() => heard).toContain('NameLost');
-  const driver = await openLinuxDesktop(desktop.env);
-  await driver.readTree((await reader.open(target)).window, { scope: 'all', maxNodes: 200 });
+  const host = await startHost(desktop.env);
+  onTestFinished(() => host.close());
+  await (await host.connect()).ok('get_app_state', { app: String(target.pid) });
   await expect.poll(() => heard).toContain('GetState');
   monitor.kill();
-  await driver.close();
 
   const asked = new Set(
     Array.from(heard.matchAll(/^method call .* destination=(:[\d.]+) .*a11y/gm), ([, name]) => name!),

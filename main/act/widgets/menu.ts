@@ -19,11 +19,7 @@ export async function selectMenu(stage: Stage, { path }: { path: string[] }): Pr
   const { place } = stage;
   const summary = announce(stage, `select menu ${path.map((label) => quoteCut(label, 80)).join(' > ')}`);
   const start = (await openMenuWith(stage, path[0] ?? '')) ?? (await menuBar(stage));
-  if (!start)
-    throw new Failure(
-      'element_not_found',
-      'This window has no menu bar. Click the button that opens its menu.',
-    );
+  if (!start) throw await noMenuBar(stage);
 
   let { node } = start;
   for (const [depth, label] of path.entries()) {
@@ -73,6 +69,14 @@ async function menuBar(stage: Stage): Promise<Match | undefined> {
   return root && nearestWith(menuItemRoles, root).length > 0
     ? { window: place.window, node: root }
     : undefined;
+}
+
+/** A window without a tree may well have a menu bar. */
+async function noMenuBar({ place }: Stage): Promise<Failure> {
+  const { root, problem } = await readTree(place, place.window, 'visible');
+  return !root && problem
+    ? new Failure('unsupported', problem)
+    : new Failure('element_not_found', 'This window has no menu bar. Click the button that opens its menu.');
 }
 
 /** An open context menu comes before the menu bar. */

@@ -19,6 +19,7 @@ import { Newcomers } from './windows/newcomers.ts';
 import { SceneReader } from './windows/scene-reader.ts';
 import { Connection, Refusal } from './x11/connection.ts';
 import { pingApp } from './x11/ping.ts';
+import { readText } from './x11/properties.ts';
 import { pointerPosition } from './x11/queries.ts';
 
 /** For how long an app's new windows count as the result of what we did. */
@@ -52,6 +53,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   const realInput = new RealInput(x, keyboard);
   const accessibility = new Accessibility(env, {
     listWindows: async () => (await scenes.read()).windows,
+    busAddress: () => readText(x, x.root, 'AT_SPI_BUS'),
     expose: (window) =>
       orWindowGone(
         window,

@@ -5,6 +5,7 @@ import { Application, type Neighbourhood } from './application.ts';
 import { accessible, registry, rootPath } from './calls.ts';
 import { type Call, method, property, setProperty, unanswered } from './dbus/call.ts';
 import { Connection } from './dbus/connection.ts';
+import type { Screen } from './screen.ts';
 
 function failure(): Failure {
   return new Failure(
@@ -14,7 +15,8 @@ function failure(): Failure {
 }
 
 async function askLauncher<T>(env: NodeJS.ProcessEnv, call: Call<T>): Promise<T> {
-  const address = env.DBUS_SESSION_BUS_ADDRESS ?? `unix:path=${env.XDG_RUNTIME_DIR}/bus`;
+  const { DBUS_SESSION_BUS_ADDRESS: named, XDG_RUNTIME_DIR: folder } = env;
+  const address = named || (folder ? `unix:path=${folder}/bus` : '');
   const session = new Connection({ address, peer: 'org.a11y.Bus', failure });
   try {
     return await session.ask('/org/a11y/bus', call);
@@ -42,9 +44,18 @@ export class Bus implements Neighbourhood {
   /** The process behind each bus name, until some name comes or goes. */
   #owners?: Map<string, number | undefined>;
 
-  static async open(env: NodeJS.ProcessEnv): Promise<Bus> {
-    const getAddress = method('org.a11y.Bus.GetAddress', z.string());
-    const bus = new Bus(env.AT_SPI_BUS_ADDRESS || (await askLauncher(env, getAddress)));
+  /** Looks where apps look, and in their order. The display's note can outlive the bus that it names. */
+  static async open(env: NodeJS.ProcessEnv, screen: Screen): Promise<Bus> {
+    if (env.AT_SPI_BUS_ADDRESS) return Bus.#openAt(env.AT_SPI_BUS_ADDRESS);
+    try {
+      return await Bus.#openAt(await screen.busAddress());
+    } catch {
+      return Bus.#openAt(await askLauncher(env, method('org.a11y.Bus.GetAddress', z.string())));
+    }
+  }
+
+  static async #openAt(address: string): Promise<Bus> {
+    const bus = new Bus(address);
     await bus.#connection.listen(`sender='org.freedesktop.DBus',member='NameOwnerChanged'`).catch(() => {
       bus.close();
       throw failure();

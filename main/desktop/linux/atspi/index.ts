@@ -22,6 +22,7 @@ import { wholeText } from './text.ts';
 import { isTextRun, textRuns } from './text-runs.ts';
 import { byPixels, hasAccessibleToolkit, isStarting, sleeperIn, whyNoTree } from './waking.ts';
 import { walk } from './walk.ts';
+import { Watches } from './watches.ts';
 import { findTopLevel, type TopLevel, withPopovers } from './windows.ts';
 
 const wakingMs = 2_000;
@@ -42,6 +43,7 @@ export class Accessibility implements Primitives {
   readonly #env: NodeJS.ProcessEnv;
   readonly #screen: Screen;
   readonly #exposures: Exposures;
+  readonly #watches = new Watches();
   /** For each browser, the page that did not wake when it was last waited for. */
   readonly #sleepers = new WeakMap<Application, string>();
   /** The windows whose tree did not come when it was waited for. */
@@ -104,9 +106,7 @@ export class Accessibility implements Primitives {
   }
 
   async watch(pid: number, onChange: () => void): Promise<Unsubscribe> {
-    const apps = await this.#applicationsOf(pid);
-    const stops = await Promise.all(apps.map((app) => app.events.watch(onChange)));
-    return () => stops.forEach((stop) => stop());
+    return this.#watches.add(pid, await this.#applicationsOf(pid), onChange);
   }
 
   async checks(): Promise<Check[]> {
@@ -130,7 +130,7 @@ export class Accessibility implements Primitives {
     const bus = await earlier?.catch(() => undefined);
     if (this.#isClosed) throw new Failure('desktop_unavailable', 'This desktop has been closed.');
     if (bus?.isOpen) return bus;
-    if (!this.#opening || this.#opening === earlier) this.#opening = Bus.open(this.#env);
+    if (!this.#opening || this.#opening === earlier) this.#opening = Bus.open(this.#env, this.#screen);
     return this.#opening;
   }
 
@@ -167,9 +167,10 @@ export class Accessibility implements Primitives {
     if (!apps) {
       if (pid > 0 && !processFile(pid, 'cmdline')) throw windowGone();
       const [bus] = await this.checks();
-      return bus?.status === 'failed' ? bus.detail : whyNoTree(pid);
+      return bus?.status === 'failed' ? `${bus.detail} Until then, ${byPixels}` : whyNoTree(pid);
     }
 
+    await this.#watches.extend(pid, apps);
     const { listWindows } = this.#screen;
     const find = async (): Promise<TopLevel | undefined> => {
       const found = await Promise.all(apps.map((app) => findTopLevel(app, window, listWindows)));

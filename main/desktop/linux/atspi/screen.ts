@@ -5,6 +5,8 @@ import type { Window } from '../../scene.ts';
 /** What only the X server knows or can do. */
 export interface Screen {
   listWindows: () => Promise<Window[]>;
+  /** Where the display says that its accessibility bus is. Empty if it does not say. */
+  busAddress: () => Promise<string>;
   /** Has the window count as uncovered until released. Resolves once it has repainted. */
   expose: (window: Window) => Promise<Unsubscribe>;
 }

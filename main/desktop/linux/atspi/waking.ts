@@ -26,11 +26,14 @@ export function sleeperIn(node: RawNode | undefined): string | undefined {
   return !node.frame || (isBlank && node.states.includes('busy')) ? node.handle : undefined;
 }
 
+/** Browsers and most versions of Qt ask only as they start whether accessibility is on, which it is by now. */
+const restart = 'Restart it, if need be with';
+
 /** By a file that the process has mapped. Browsers and Qt load GTK too, so it comes last. */
 const remedies: [RegExp, string][] = [
-  [/\.pak$/m, 'Start it with --force-renderer-accessibility and ACCESSIBILITY_ENABLED=1'],
-  [/libxul/, 'Start it with GNOME_ACCESSIBILITY=1'],
-  [/libQt\dGui/, 'Start it with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1'],
+  [/\.pak$/m, `${restart} --force-renderer-accessibility and ACCESSIBILITY_ENABLED=1`],
+  [/libxul/, `${restart} GNOME_ACCESSIBILITY=1`],
+  [/libQt\dGui/, `${restart} QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1`],
   [
     /libgtk-x11-2/,
     'Install libgail-common and libatk-adaptor, and start it with GTK_MODULES=gail:atk-bridge',
@@ -43,6 +46,5 @@ export const byPixels = 'work from its screenshot with coordinates and keys.';
 export function whyNoTree(pid: number): string {
   const files = processFile(pid, 'maps');
   const remedy = remedies.find(([file]) => file.test(files))?.[1];
-
   return `The app publishes no accessibility tree${remedy ? `. ${remedy}, or` : ', so'} ${byPixels}`;
 }
