@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { builtApp, sandboxSwitches } from '../support/app.ts';
 import { useDesktop, type TestApp } from '../support/desktop.ts';
 import { useHost, type TestClient } from '../support/host.ts';
+import { decode } from '../support/pictures.ts';
 import { useSite } from '../support/site.ts';
 import { button, filesFolder } from './support.ts';
 
@@ -24,7 +25,8 @@ describe("a browser on the person's desktop", () => {
     );
     const url = site.serve(`<title>Theirs</title><label>Name <input oninput="tell({ name: value })"></label>
       <button onclick="tell({ trusted: event.isTrusted })" oncontextmenu="tell({ menu: true })">Save</button>
-      <button onclick="tell({ sure: confirm('Sure?') })">Ask</button> <a href="${file}">Export</a>`);
+      <button onclick="tell({ sure: confirm('Sure?') })">Ask</button> <a href="${file}">Export</a>
+      <script>const innerWidth = 40, innerHeight = 30;</script>`);
     chromium = await desktop.launchChromium(url, { title: 'Theirs', args: ['--remote-debugging-port=0'] });
     for (const [key, title] of [
       ['ctrl+h', 'History'],
@@ -49,6 +51,11 @@ describe("a browser on the person's desktop", () => {
     await desktop.expectUndisturbed();
   });
 
+  test("knows a tab's size, whatever the page has named innerWidth", async () => {
+    const { images } = await client.ok('screenshot', { app, window_id });
+    expect((await decode(images[0]!)).width).toBeGreaterThan(400);
+  });
+
   test('opens a tab, and works in it, without leaving the one that they were in', async () => {
     const url = site.serve('<title>Mine</title><button onclick="tell({ mine: true })">Go</button>');
     const tab = {
@@ -61,6 +68,17 @@ describe("a browser on the person's desktop", () => {
     expect((await client.ok('get_app_state', tab)).text).toMatch(/^frame f/m);
     await client.ok('browser', { action: 'close_tab', ...tab });
     expect(await desktop.title(chromium)).toContain('Theirs');
+    await desktop.expectUndisturbed();
+  });
+
+  test('lets a tab that it has worked in fall back into the background', async () => {
+    const url = site.serve(`<button onclick="tell({ seen: document.visibilityState })">Go</button>
+      <script>document.onvisibilitychange = () => tell({ now: document.visibilityState })</script>`);
+    const opened = await client.ok('browser', { action: 'new_tab', url });
+    const tab = { app, window_id: opened.receipt.window_id };
+    await client.ok('click', { ...tab, locator: button('Go') });
+    await expect.poll(told, { timeout: 30_000 }).toMatchObject({ seen: 'visible', now: 'hidden' });
+    await client.ok('browser', { action: 'close_tab', ...tab });
     await desktop.expectUndisturbed();
   });
 

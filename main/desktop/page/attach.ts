@@ -7,6 +7,8 @@ import { plain } from '../../base/quote.ts';
 import { processFile } from '../processes.ts';
 import type { App } from '../scene.ts';
 import { connect, type BrowserConnection } from './connection.ts';
+import { withoutStandingEmulation } from './focus-emulation.ts';
+import { socketTransport } from './transports.ts';
 
 const answerMs = 2_000;
 const attachMs = 15_000;
@@ -67,11 +69,13 @@ export async function attachChromium(app: App): Promise<BrowserConnection> {
       `${plain(app.name)} has no debugging port. It must be started with --remote-debugging-port=0, and Chrome also with a --user-data-dir of its own. The ordinary tools work in it without one.`,
     );
   }
-  const browser = await connect(endpoint, attachMs).catch(() => {
-    throw new Failure(
-      'app_not_responding',
-      `${plain(app.name)} did not answer. One of its tabs may be frozen or showing a dialog.`,
-    );
-  });
+  const browser = await socketTransport(endpoint, attachMs)
+    .then((socket) => connect(withoutStandingEmulation(socket), attachMs))
+    .catch(() => {
+      throw new Failure(
+        'app_not_responding',
+        `${plain(app.name)} did not answer. One of its tabs may be frozen or showing a dialog.`,
+      );
+    });
   return { browser, app, attached: true, close: () => browser.close() };
 }

@@ -15,10 +15,10 @@ export interface BrowserConnection {
 }
 
 /** Nothing is written to `artifactsDir`. Without one, Playwright makes a folder that a crash leaves behind. */
-export async function connect(to: string | ConnectOverCDPTransport, timeout: number): Promise<Browser> {
+export async function connect(transport: ConnectOverCDPTransport, timeout: number): Promise<Browser> {
   // It takes half a second and 60 MB, which only those who use a browser should pay.
   const { chromium } = await import('playwright-core');
   // Playwright's defaults would redirect the person's downloads and change how their pages look.
   const options = { noDefaults: true, isLocal: true, timeout, artifactsDir: tmpdir() };
-  return typeof to === 'string' ? chromium.connectOverCDP(to, options) : chromium.connectOverCDP(to, options);
+  return chromium.connectOverCDP(transport, options);
 }

@@ -47,6 +47,12 @@ export interface FrameAddress {
   frameId: string;
 }
 
+/** A context that shares the frame's elements, but none of what the page's scripts have declared. */
+export async function isolatedWorld({ session, frameId }: FrameAddress): Promise<number> {
+  const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'offhand' });
+  return world.executionContextId;
+}
+
 let opened = 0;
 
 /** One document of a tab, for as long as it is loaded. Its handles begin with its `id`. */
@@ -77,8 +83,7 @@ export class PageDocument {
   ): Promise<PageDocument> {
     const id = `d${++opened}`;
     const evaluate = async (): Promise<[unknown, string | undefined]> => {
-      const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'offhand' });
-      const contextId = world.executionContextId;
+      const contextId = await isolatedWorld({ session, frameId });
       const [url, agent] = await Promise.all([
         session.send('Runtime.evaluate', { contextId, expression: 'location.href' }),
         session.send('Runtime.evaluate', { contextId, expression: agentSource(id) }),

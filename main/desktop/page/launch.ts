@@ -2,13 +2,12 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
-import type { ConnectOverCDPTransport } from 'playwright-core';
-import { z } from 'zod';
 import { Failure } from '../../base/failure.ts';
 import { limits } from '../../base/limits.ts';
 import { findProgram, processListVariable, startProcess } from '../processes.ts';
 import { startWatchdog } from '../watchdog.ts';
 import { connect, type BrowserConnection } from './connection.ts';
+import { pipeTransport } from './transports.ts';
 
 export interface LaunchOptions {
   env: NodeJS.ProcessEnv;
@@ -42,6 +41,9 @@ const flags = [
   // Asking the system's keychain would put a prompt in front of the person.
   '--password-store=basic',
   '--use-mock-keychain',
+  // On macOS, a Chrome that is killed leaves a clone of its whole bundle behind. The media router searches the
+  // local network.
+  '--disable-features=MacAppCodeSignClone,MediaRouter',
   // Every tab is being worked in, not only the one in front.
   '--disable-background-timer-throttling',
   '--disable-backgrounding-occluded-windows',
@@ -66,30 +68,6 @@ function findChromium(env: NodeJS.ProcessEnv): string {
   );
 }
 
-const Message = z.looseObject({});
-
-/** Chromium reads its messages from descriptor 3 and writes to 4, each ended by a NUL. */
-function pipeTransport(toBrowser: unknown, fromBrowser: unknown): ConnectOverCDPTransport {
-  if (!(toBrowser instanceof Writable && fromBrowser instanceof Readable))
-    throw new Error('The pipes are missing.');
-  const transport: ConnectOverCDPTransport = {
-    send: (message) => void toBrowser.write(`${JSON.stringify(message)}\0`),
-    close: () => void fromBrowser.destroy(),
-  };
-  let partial = '';
-  fromBrowser.setEncoding('utf8').on('data', (chunk: string) => {
-    const [rest = '', ...others] = chunk.split('\0');
-    const messages = [partial + rest, ...others];
-    partial = messages.pop() ?? '';
-    // Playwright expects each message in a task of its own.
-    for (const message of messages)
-      setImmediate(() => transport.onmessage?.(Message.parse(JSON.parse(message))));
-  });
-  for (const pipe of [toBrowser, fromBrowser]) pipe.on('error', () => fromBrowser.destroy());
-  fromBrowser.once('close', () => setImmediate(() => transport.onclose?.()));
-  return transport;
-}
-
 /** Starts a Chromium with an empty profile. Neither outlives this process, and no port is opened. */
 export async function launchChromium({ env, headed }: LaunchOptions): Promise<BrowserConnection> {
   const program = findChromium(env);
@@ -112,7 +90,10 @@ export async function launchChromium({ env, headed }: LaunchOptions): Promise<Br
       },
     );
     child.once('exit', () => void close());
-    const browser = await connect(pipeTransport(child.stdio[3], child.stdio[4]), startMs).catch(() => {
+    const { 3: toBrowser, 4: fromBrowser } = child.stdio;
+    if (!(toBrowser instanceof Writable && fromBrowser instanceof Readable))
+      throw new Error('The pipes are missing.');
+    const browser = await connect(pipeTransport(toBrowser, fromBrowser), startMs).catch(() => {
       throw new Failure('app_not_responding', `${program} did not start. Run it in a terminal to see why.`);
     });
     const viewport = headed ? undefined : { width: limits.imageLongEdge, height: limits.imageShortEdge };

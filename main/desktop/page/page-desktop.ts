@@ -45,6 +45,7 @@ export class PageDesktop implements Desktop {
     this.downloads = new Downloads(browser);
     this.tabs = new Tabs(context, browser, {
       viewport: connection.viewport,
+      isShared: connection.attached,
       isReadable: (url) => isReadable(url, connection),
       report: (type) => this.events.emit(type === 'tree' ? { type, pid: connection.app.pid } : { type }),
     });
@@ -179,7 +180,12 @@ export class PageDesktop implements Desktop {
   }
 
   async watch(window: Window): Promise<Unsubscribe> {
-    return this.#find(window).tab.watch.start();
+    const { tab } = this.#find(window);
+    const [release, unwatch] = [tab.focus.hold(), tab.watch.start()];
+    return () => {
+      unwatch();
+      release();
+    };
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,5 @@
 import type { CDPSession, Dialog, FileChooser, Page } from 'playwright-core';
-import { Emitter } from '../../base/emitter.ts';
+import { Emitter, type Unsubscribe } from '../../base/emitter.ts';
 import { afterSending, Failure, isFailure, messageOf } from '../../base/failure.ts';
 import type { Size } from '../../base/geometry.ts';
 import { limits } from '../../base/limits.ts';
@@ -8,11 +8,15 @@ import type { InputEvent } from '../input.ts';
 import type { ElementAction, RawNode, Tree, TreeRequest } from '../tree.ts';
 import { notReadable } from './addresses.ts';
 import { PageDialog } from './dialog.ts';
+import { isolatedWorld } from './document.ts';
 import { Documents } from './documents.ts';
+import { FocusEmulation } from './focus-emulation.ts';
 import { PageInput } from './page-input.ts';
 import { TabWatch } from './tab-watch.ts';
 
 export interface TabOptions {
+  /** The person uses this browser too. */
+  isShared: boolean;
   isReadable: (url: string) => boolean;
   report: (type: 'tree' | 'scene') => void;
 }
@@ -35,6 +39,7 @@ export class Tab {
   readonly targetId: string;
   readonly documents: Documents;
   readonly watch: TabWatch;
+  readonly focus: FocusEmulation;
   size: Size = { width: 0, height: 0 };
   dialog: PageDialog | undefined;
   readonly #options: TabOptions;
@@ -47,12 +52,14 @@ export class Tab {
   #isLoading = false;
   #captures = 0;
   #activation: NodeJS.Timeout | undefined;
+  #endLoan: Unsubscribe | undefined;
 
   private constructor(page: Page, session: CDPSession, targetId: string, options: TabOptions) {
     this.page = page;
     this.session = session;
     this.targetId = targetId;
     this.#options = options;
+    this.focus = new FocusEmulation(session, options);
     this.#input = new PageInput(page, session);
     this.documents = new Documents(page, { session, frameId: targetId }, options.isReadable);
     this.watch = new TabWatch(this.documents, () => options.report('tree'));
@@ -95,7 +102,9 @@ export class Tab {
 
   async measure(): Promise<void> {
     const expression = '[innerWidth, innerHeight].join()';
-    const measured = await this.session.send('Runtime.evaluate', { expression }).catch(() => undefined);
+    const measured = await isolatedWorld({ session: this.session, frameId: this.targetId })
+      .then((contextId) => this.session.send('Runtime.evaluate', { contextId, expression }))
+      .catch(() => undefined);
     const [width, height] = String(measured?.result.value).split(',').map(Number);
     if (!width || !height) return;
     this.size = { width, height };
@@ -115,6 +124,7 @@ export class Tab {
     work: Promise<T>,
     { sends = false, withinMs = Number(limits.appSilenceMs) } = {},
   ): Promise<{ value: T } | undefined> {
+    const release = this.focus.hold();
     const interruption = new AbortController();
     const unsubscribe = this.#blocked.subscribe(() => interruption.abort('dialog'));
     const timer = setTimeout(() => interruption.abort(this.#silent(sends)), withinMs);
@@ -129,6 +139,7 @@ export class Tab {
     } finally {
       clearTimeout(timer);
       unsubscribe();
+      release();
     }
   }
 
@@ -198,10 +209,8 @@ export class Tab {
   async sendInput(events: InputEvent[]): Promise<void> {
     let hasSent = false;
     for (const event of events) {
-      if (event.type === 'focus') {
-        if (event.on) this.#beginInput();
-        else await this.#commit();
-      } else if (!hasSent) await this.#sendEvent(event);
+      if (event.type === 'focus') await (event.on ? this.#takeFocus() : this.#returnFocus());
+      else if (!hasSent) await this.#sendEvent(event);
       // The second click of a double click has nowhere to go if the first opened a dialog.
       else if (!this.#isAway || isRelease(event) || event.type === 'text')
         await this.#sendEvent(event).catch(afterSending);
@@ -224,7 +233,14 @@ export class Tab {
     else for (const text of event.text) await this.#type(text);
   }
 
-  async #commit(): Promise<void> {
+  async #takeFocus(): Promise<void> {
+    this.#beginInput();
+    this.#endLoan ??= this.focus.hold();
+  }
+
+  async #returnFocus(): Promise<void> {
+    this.#endLoan?.();
+    this.#endLoan = undefined;
     const handle = this.#written;
     this.#written = undefined;
     if (handle) await this.read(() => this.documents.of(handle).ask('commit', handle));
@@ -249,8 +265,6 @@ export class Tab {
   #beginInput(): void {
     this.requireOpen();
     if (this.#activation) return void this.#activation.refresh();
-    // The page then behaves as if it had the focus, also in a background tab.
-    this.#tell('Emulation.setFocusEmulationEnabled', { enabled: true });
     this.page.on('filechooser', this.#onChooser);
     this.#activation = setTimeout(() => {
       this.#activation = undefined;
