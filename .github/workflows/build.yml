@@ -58,7 +58,9 @@ jobs:
         run: |
           app=release/mac-universal/Offhand.app
           codesign --verify --deep --strict "$app"
-          for program in "$app"/Contents/Resources/bin/*; do lipo "$program" -verify_arch arm64 x86_64; done
+          # npm skips an optional dependency that fails to compile, and the app cannot start without this one.
+          addon="$app/Contents/Resources/app.asar.unpacked/node_modules/node-mac-permissions/build/Release/permissions.node"
+          for code in "$app"/Contents/Resources/bin/* "$addon"; do lipo "$code" -verify_arch arm64 x86_64; done
           "$app/Contents/Resources/bin/offhand" --version
       - uses: actions/upload-artifact@v4
         with:

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { app, Menu } from 'electron';
@@ -6,17 +6,15 @@ import { servePages } from './page.ts';
 
 /** What every run that opens a window needs before Electron is ready. */
 export function setUpElectron(dataFolder: string): void {
+  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
   app.setPath('userData', dataFolder);
   // A few small pages gain nothing from a GPU on Linux, where drivers often spoil see-through windows.
   if (process.platform === 'linux') app.disableHardwareAcceleration();
+  // No approval covers the self-test's window, so no menu may lead from it to anywhere else.
   Menu.setApplicationMenu(null);
   app.on('window-all-closed', () => {});
   servePages();
-  if (process.platform !== 'darwin') return;
-  app.setActivationPolicy('accessory');
-  // On macOS the menu is never seen, but its shortcuts for copying and closing work.
-  const roles = [{ role: 'appMenu' }, { role: 'fileMenu' }, { role: 'editMenu' }] as const;
-  void app.whenReady().then(() => Menu.setApplicationMenu(Menu.buildFromTemplate([...roles])));
+  if (process.platform === 'darwin') app.setActivationPolicy('accessory');
 }
 
 /** For a short run beside the app, which holds the usual folder. */

@@ -19,8 +19,21 @@ export function launchesAtLogin(): boolean {
   return process.platform === 'darwin' ? app.getLoginItemSettings().openAtLogin : existsSync(autostartFile());
 }
 
+/** Whether a launcher or a login started the app. A login item on macOS has no arguments, and knows once it is ready. */
+export function startedInBackground(): boolean {
+  if (process.argv.includes(backgroundSwitch)) return true;
+  return process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
+}
+
+/** Electron does not say when macOS has refused. */
+function setLoginItem(openAtLogin: boolean): void {
+  app.setLoginItemSettings({ openAtLogin });
+  if (launchesAtLogin() !== openAtLogin)
+    throw new Error('macOS refused: set it in System Settings > General > Login Items');
+}
+
 export function setLaunchAtLogin(on: boolean): void {
-  if (process.platform === 'darwin') return app.setLoginItemSettings({ openAtLogin: on });
+  if (process.platform === 'darwin') return setLoginItem(on);
   const file = autostartFile();
   if (!on) return rmSync(file, { force: true });
   mkdirSync(dirname(file), { recursive: true });

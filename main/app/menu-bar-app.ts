@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, dialog } from 'electron';
+import { app, dialog, Menu } from 'electron';
 import { backgroundSwitch } from '../base/display.ts';
 import { messageOf } from '../base/failure.ts';
 import { type Bridge, startBridge } from '../bridge.ts';
@@ -10,6 +10,8 @@ import { entryText } from './client-setup.ts';
 import { Controls } from './controls.ts';
 import { CursorWindow } from './cursor-window.ts';
 import { setUpElectron } from './electron-setup.ts';
+import { returnFocus } from './focus-return.ts';
+import { startedInBackground } from './login-item.ts';
 import { macPermissions } from './mac-permissions.ts';
 import { notifyOfChanges } from './notifications.ts';
 import { appCommand } from './own-command.ts';
@@ -21,7 +23,23 @@ import type { Pane } from './shared/messages.ts';
 import { moodOf } from './shared/wording.ts';
 import { showTray } from './tray.ts';
 
-const inBackground = process.argv.includes(backgroundSwitch);
+function fitIntoMacOS({ desktop }: Bridge, isPanelOpen: () => boolean): void {
+  // The menu is never seen, but its shortcuts work. It has no Hide, which would hide the prompt and the cursor too.
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate([
+      { role: 'appMenu', submenu: [{ role: 'quit' }] },
+      { role: 'fileMenu' },
+      { role: 'editMenu' },
+    ]),
+  );
+  // A click on the prompt can activate the app as well. Without the Accessibility grant, the focus stays.
+  const isStranded = (): boolean => app.isActive() && !isPanelOpen();
+  app.on('browser-window-created', (_event, window) => {
+    window.once('closed', () =>
+      setImmediate(() => void returnFocus(desktop, isStranded).catch(() => undefined)),
+    );
+  });
+}
 
 function showInterface(
   bridge: Bridge,
@@ -37,13 +55,15 @@ function showInterface(
     void panel.show(pane);
   };
 
+  if (process.platform === 'darwin') fitIntoMacOS(bridge, () => panel?.isOpen === true);
   showTray(controls, openPanel);
   notifyOfChanges(controls);
   new PromptWindow(questions);
   // Opening the app again is the way in where the tray is hidden or missing.
   app.on('second-instance', (_event, argv) => argv.includes(backgroundSwitch) || openPanel());
   app.on('activate', () => openPanel());
-  if (!inBackground && (isFirstRun || moodOf(controls.state) === 'needs-permission')) openPanel('setup');
+  if (!startedInBackground() && (isFirstRun || moodOf(controls.state) === 'needs-permission'))
+    openPanel('setup');
 }
 
 async function run(env: NodeJS.ProcessEnv): Promise<void> {
@@ -86,7 +106,7 @@ export function startMenuBarApp(): void {
   // Chromium changes the environment as it starts, and apps that we open should not inherit that.
   run({ ...process.env }).catch(async (error: unknown) => {
     console.error(`error: ${messageOf(error)}`);
-    if (app.isPackaged && !inBackground && !process.stderr.isTTY) {
+    if (app.isPackaged && !process.argv.includes(backgroundSwitch) && !process.stderr.isTTY) {
       await app.whenReady();
       dialog.showErrorBox('Offhand could not start', messageOf(error));
     }

@@ -33,6 +33,8 @@ export class PromptWindow {
       ...place,
       height: 240,
       acceptFirstMouse: true,
+      // On Linux the page draws a square border of its own.
+      roundedCorners: process.platform === 'darwin',
       vibrancy: 'popover',
       visualEffectState: 'active',
     });

@@ -1,12 +1,10 @@
-import { app, Menu } from 'electron';
+import { app } from 'electron';
 import { PageReport } from '../base/self-test.ts';
 import { setUpPassingElectron } from './electron-setup.ts';
 import { Page } from './page.ts';
 
 async function show(): Promise<void> {
   await app.whenReady();
-  // No approval covers this window, so it must lead nowhere else.
-  Menu.setApplicationMenu(null);
   app.setAccessibilitySupportEnabled(true);
   const page = new Page('self-test', { width: 420, height: 320, useContentSize: true, resizable: false });
   page.window.on('closed', () => process.exit(0));
