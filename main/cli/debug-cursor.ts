@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import type { Context, DebugCursorOptions } from './context.ts';
-import { findApp } from './launcher/start-host.ts';
+import { showableApp } from './installed-app.ts';
 
 export async function debugCursor(options: DebugCursorOptions, context: Context): Promise<number> {
   if (context.debugCursor) return context.debugCursor(options);
-  const app = findApp(context);
+  const app = showableApp(context);
   if (!app)
     throw new Error(
       'The cursor is drawn by the Offhand app, which needs to be installed and to have a display.',

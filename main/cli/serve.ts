@@ -3,7 +3,7 @@ import { shellLine } from '../base/command.ts';
 import { startBridge, type Bridge } from '../bridge.ts';
 import { serverEntry, serverName } from '../clients/entry.ts';
 import type { Context } from './context.ts';
-import { installedApp } from './launcher/start-host.ts';
+import { installedApp } from './installed-app.ts';
 
 function announce(bridge: Bridge, { env, self }: Context): void {
   const { privateDesktop, problems } = bridge.status();

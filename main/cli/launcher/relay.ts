@@ -58,6 +58,7 @@ export class Relay {
       try {
         host = await this.#connect();
       } catch (error) {
+        // Not `messageOf`, whose file would load zod at every start.
         const cause = error instanceof Error ? error.message : String(error);
         if (exchange.requests.size > 0) return this.#fail(exchange, cause, unsentCall(cause));
         return this.#reply(errorReply(missingId(this.#greeting), errorCodes.hostUnavailable, cause));

@@ -5,30 +5,17 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../../base/command.ts';
-import { backgroundSwitch, displaySwitches, hasDisplay } from '../../base/display.ts';
+import { backgroundSwitch } from '../../base/display.ts';
 import { dial } from '../../mcp/wire.ts';
 import { prepareHome } from '../../store/home.ts';
 import type { Profile } from '../../tools/engine-port.ts';
 import type { Context } from '../context.ts';
+import { showableApp } from '../installed-app.ts';
 
 const startMs = 30_000;
 const pollMs = 15;
 /** Settings, and the ways to get other code into the host, are not a client's to choose. */
 const withheld = /^(OFFHAND_|OPEN_COMPUTER_USE_|OPEN_ZCODE_CUA_|NODE_OPTIONS$|ELECTRON_)/;
-
-/** The menu-bar app, if it is installed and has a display to appear on. */
-export function findApp(context: Context): Command | undefined {
-  return hasDisplay(context.env) ? installedApp(context) : undefined;
-}
-
-export function installedApp({ app }: Context): Command | undefined {
-  const isMac = process.platform === 'darwin';
-  const places = isMac
-    ? ['/', os.homedir()].map((root) => path.join(root, 'Applications/Offhand.app/Contents/MacOS/Offhand'))
-    : ['/opt/Offhand/offhand'];
-  const command = places.find((place) => fs.existsSync(place));
-  return app ?? (command ? { command, args: displaySwitches } : undefined);
-}
 
 export function hostEnvironment(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {
   return {
@@ -40,7 +27,7 @@ export function hostEnvironment(env: NodeJS.ProcessEnv, home: string): NodeJS.Pr
 }
 
 function hostCommand(context: Context, home: string): Command {
-  const app = findApp(context);
+  const app = showableApp(context);
   if (!app) return { command: context.self.command, args: [...context.self.args, 'serve'] };
   const bundle = /^.*\.app(?=\/Contents\/MacOS\/)/.exec(app.command)?.[0];
   const args = [...app.args, backgroundSwitch];
