@@ -5,7 +5,7 @@ import { Flags } from './vocabulary.ts';
 
 export type Cell = NonNullable<RawNode['cell']>;
 
-const cellInterfaces = ['Component', 'Text', 'Value'].map((name) => interfacePrefix + name);
+const cellInterfaces = ['Component', 'Text'].map((name) => interfacePrefix + name);
 
 /** The states of every cell while none is selected. */
 export const restingCell = Flags.of('visible', 'showing', 'enabled', 'editable', 'selectable');

@@ -26,7 +26,7 @@ async function textValue(element: Element): Promise<Value> {
 export async function takesNumbers(element: Element): Promise<boolean> {
   const kind = await element.kind();
   if (kind === 'progress bar' || kind === 'level bar' || !(await element.can('Value'))) return false;
-  if (!element.app.isOffice || element.isSheetCell) return true;
+  if (!element.app.isOffice) return true;
   return kind === 'scroll bar' ? !(await element.can('Action')) : kind === 'slider' || kind === 'spin button';
 }
 

@@ -15,9 +15,6 @@ async function requireEditable(element: Element): Promise<void> {
 }
 
 export async function setText(element: Element, content: string): Promise<void> {
-  // A spreadsheet's cell takes only numbers, and only those that it would show as they were typed.
-  const isNumber = content !== '' && String(Number(content)) === content && Number.isFinite(Number(content));
-  if (element.isSheetCell && isNumber) return setNumber(element, Number(content));
   await requireEditable(element);
   await send(element, text.replace(content), writing);
 }
