@@ -51,8 +51,8 @@ describe('with accessibility off', () => {
     ['Chromium', '--force-renderer-accessibility', 'button "Press"'],
     ['Electron', '--force-renderer-accessibility', 'button "Press"'],
   ])('%s wakes, or says that a restart wakes it, and no screen reader starts', async (name, remedy, sign) => {
-    // Qt takes an address on the display for a sign that accessibility is on.
-    if (name.startsWith('Qt')) await hideBusAddress();
+    // Qt 5 takes an address on the display for a sign that accessibility is on.
+    const restore = name.startsWith('Qt') ? await hideBusAddress() : undefined;
     await askStatus('Set', 'IsEnabled', 'variant:boolean:false');
     const asleep = await work(launchers[name]!());
 
@@ -65,6 +65,7 @@ describe('with accessibility off', () => {
     await desktop.expectUndisturbed();
 
     await asleep.quit();
+    await restore?.();
     const restarted = await work(launchers[name]!());
     await expect.poll(async () => (await restarted.read()).text, { timeout: 60_000 }).toContain(sign);
   });
