@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { open, type FileHandle } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { attached } from '../base/attached.ts';
 import { Failure } from '../base/failure.ts';
@@ -54,7 +54,8 @@ class Folder {
     });
   }
 
-  async put(name: string, data: Uint8Array, { replace = false } = {}): Promise<string> {
+  /** In one step, so that neither a stop nor another put comes between the check, the write and the receipt. */
+  put(name: string, data: Uint8Array, { replace = false } = {}): string {
     const path = this.#pathOf(name);
     const existing = fs.lstatSync(path, { throwIfNoEntry: false });
     if (existing && (!replace || existing.isDirectory())) {
@@ -64,10 +65,10 @@ class Folder {
     // Renaming replaces a link, where writing would follow it.
     const draft = join(this.#path, `.${randomUUID()}`);
     try {
-      await writeFile(draft, data, { flag: 'wx' });
-      await rename(draft, path);
+      fs.writeFileSync(draft, data, { flag: 'wx' });
+      fs.renameSync(draft, path);
     } finally {
-      await rm(draft, { force: true });
+      fs.rmSync(draft, { force: true });
     }
     return path;
   }

@@ -36,6 +36,15 @@ describe('files', () => {
     return Buffer.concat(pages);
   }
 
+  test('of two puts of one name at once, the second is refused and the first is kept', async () => {
+    const results = await Promise.all(
+      ['first', 'second'].map((text) => files('put', { name: 'a.txt', text })),
+    );
+
+    expect(results.map(({ receipt }) => receipt.outcome)).toEqual(['delivered', 'refused']);
+    expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('first');
+  });
+
   test('any bytes come back as they were put, however many pages they take', async () => {
     const unit = fc.oneof(
       fc.uint8Array({ minLength: 1 }),

@@ -62,7 +62,7 @@ export async function readClipboard(
   const size = png && pngSize(png);
   const image = size && (await preview(call, png, size).catch(() => undefined));
   const content = image ? png : text === undefined ? undefined : Buffer.from(text);
-  const path = file !== undefined && content && (await folderOf(call).put(file, content));
+  const path = file !== undefined && content && folderOf(call).put(file, content);
   const page = text === undefined ? undefined : fittingStart(text.slice(offset), limits.pageCharacters);
   const next = offset + (page?.length ?? 0);
   const lines = [

@@ -22,13 +22,13 @@ export function listFiles(call: Call, { offset = 0 }: { offset?: number }): Repl
   return observed([heading, ...entries.slice(offset, next).map(describeEntry), ...more].join('\n'));
 }
 
-export async function putFile(
+export function putFile(
   call: Call,
   args: { name: string; text?: string; base64?: string; replace?: boolean },
-): Promise<Reply> {
+): Reply {
   const { name, text, base64, replace } = args;
   const data = text === undefined ? Buffer.from(base64 ?? '', 'base64') : Buffer.from(text);
-  const path = await folderOf(call).put(name, data, { replace });
+  const path = folderOf(call).put(name, data, { replace });
   return applied(call, `put ${describeEntry({ name, bytes: data.length })}`, `It is at ${quote(path)}.`);
 }
 
