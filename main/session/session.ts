@@ -63,6 +63,7 @@ export class Session {
 
   async close(): Promise<void> {
     this.#closed = true;
+    this.grants.launched.clear();
     const cleanups = [...this.#cleanups];
     this.#cleanups.clear();
     await Promise.allSettled(cleanups.map(async (cleanup) => cleanup()));

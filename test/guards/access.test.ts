@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startBridge } from '../../main/bridge.ts';
+import { Launched } from '../../main/safety/launched.ts';
 import { whyOffLimits } from '../../main/safety/sensitive-apps.ts';
 import { expectRefused } from '../support/bridge.ts';
 import { fixture, useDesktop } from '../support/desktop.ts';
@@ -119,6 +121,20 @@ describe('under "opened"', () => {
     );
     await expectUntouched();
   });
+});
+
+test('a connection forgets a process that it started once that ends, since another may get its number', async () => {
+  const [ending, lasting] = [spawn('cat'), spawn('cat')];
+  const launched = new Launched();
+  onTestFinished(() => {
+    launched.clear();
+    lasting.kill();
+  });
+  for (const { pid } of [lasting, ending]) launched.add(pid!);
+  ending.kill();
+
+  await expect.poll(() => launched.has(ending.pid!)).toBe(false);
+  expect(launched.has(lasting.pid!)).toBe(true);
 });
 
 test('once an approval is withdrawn, the states, frames and indices from before open nothing', async () => {

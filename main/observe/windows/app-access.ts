@@ -35,7 +35,7 @@ export async function standingOf(call: Call, desk: Desk, app: App): Promise<Stan
 
 async function wasLaunched({ session }: Call, desk: Desk, pid: number): Promise<boolean> {
   const { launched } = session.grants;
-  if (launched.size === 0 || launched.has(pid)) return launched.has(pid);
+  if (launched.isEmpty || launched.has(pid)) return launched.has(pid);
   return (await desk.desktop.ancestry(pid)).some((ancestor) => launched.has(ancestor));
 }
 
