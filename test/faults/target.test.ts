@@ -88,6 +88,17 @@ describe.each(['die', 'close'] as const)('an app that is made to %s', (fault) =>
   );
 });
 
+test('typing at a point is no refusal once its focusing click has pressed something', async () => {
+  const subject = await launch({ 'button down': 'close' });
+  await cover();
+  const { receipt, text } = await (
+    await connect()
+  ).call('type_text', { app: subject.app, ...onCanvas, text: 'a' });
+
+  expect(subject.notes()).toContain('button down');
+  expect(receipt.outcome, text).toMatch(/delivered|unknown/);
+});
+
 describe('a client that', () => {
   const hold = { key: 'ctrl+F2', hold_ms: 30_000 };
 

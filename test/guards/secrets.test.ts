@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { expectRefused } from '../support/bridge.ts';
 import { useDesktop } from '../support/desktop.ts';
 import { type TestHost, useHost } from '../support/host.ts';
@@ -81,6 +81,20 @@ describe('with typed text in the log', () => {
     expect(placesWith(host, password)).toEqual([]);
     expect(logText(host)).toContain('\\"typed\\"');
     expect(logText(host)).not.toMatch(/"press [hunter2zq] /);
+    await desktop.expectUndisturbed();
+  });
+
+  test('nor does text for a terminal, which may be asking for one', async () => {
+    const terminal = await launchSubject(desktop, { app: 'Terminal', text: '' });
+    onTestFinished(() => terminal.quit());
+    await desktop.cover();
+    const client = await host.connect();
+    await client.ok('type_text', { app: subject.app, ...nameField, text: 'a plain remark' });
+    await client.ok('type_text', { app: terminal.app, ...nameField, text: password });
+
+    await expect.poll(terminal.notes).toContain(`name "${password}"`);
+    expect(logText(host)).toContain('a plain remark');
+    expect(placesWith(host, password)).toEqual([]);
     await desktop.expectUndisturbed();
   });
 
