@@ -16,6 +16,8 @@ import { diff } from './outline/diff.ts';
 import { indexFor, titleOf } from './outline/render.ts';
 import { matchesIn, type Match } from './tree/element.ts';
 import { identityOf, is } from './tree/roles.ts';
+import { foldText } from './tree/search.ts';
+import { sentencesIn, textOfRuns } from './tree/sentences.ts';
 import { isIncomplete, readSnapshot, rootsOf } from './tree/snapshot.ts';
 import { readEverything } from './tree/text.ts';
 import { requireShown } from './windows/availability.ts';
@@ -157,7 +159,7 @@ function treeFindings(snapshot: Snapshot | undefined, conditions: Conditions, wh
   const judge = (found: boolean, wanted: boolean): Verdict =>
     !found && !complete ? 'unknown' : found === wanted ? 'satisfied' : 'unsatisfied';
   const has = (wanted: string): boolean =>
-    snapshot !== undefined && foldText(textIn(snapshot)).includes(foldText(wanted));
+    snapshot !== undefined && textsIn(snapshot).some((shown) => foldText(shown).includes(foldText(wanted)));
   const findings: Finding[] = [];
   if (text !== undefined)
     findings.push({ verdict: judge(has(text), true), about: `text ${quoteCut(text, 80)}` });
@@ -178,15 +180,14 @@ function treeFindings(snapshot: Snapshot | undefined, conditions: Conditions, wh
   ];
 }
 
-function textIn(snapshot: Snapshot): string {
-  const shown = flatten(rootsOf(snapshot)).filter((node) => !is(node, 'hidden'));
-  return shown
-    .map((node) => (node.value && !is(node, 'password') ? `${node.name} ${node.value}` : node.name))
-    .join(' ');
-}
-
-function foldText(text: string): string {
-  return text.replace(/\s+/g, ' ').trim().toLowerCase();
+/** All that the window says, and then each sentence as it reads once its runs are joined. */
+function textsIn(snapshot: Snapshot): string[] {
+  const isShown = (node: RawNode): boolean => !is(node, 'hidden');
+  const shown = flatten(rootsOf(snapshot)).filter(isShown);
+  const texts = shown.map((node) =>
+    node.value && !is(node, 'password') ? `${node.name} ${node.value}` : node.name,
+  );
+  return [texts.join(' '), ...shown.flatMap(sentencesIn).map((runs) => textOfRuns(runs.filter(isShown)))];
 }
 
 /** Not every platform announces repaints, so the pixels are compared too where they can be had. */

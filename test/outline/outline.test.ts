@@ -57,6 +57,13 @@ describe('a window as text', () => {
     ]);
   });
 
+  test('keeps the place of an empty cell between others, and drops an empty row', async () => {
+    const row = (...names: string[]) => node('row', '', {}, ...names.map((name) => node('cell', name)));
+    expect(await read([row('', 'Refund', '', '500', ''), row('', '')])).toEqual([
+      '[1] row "Refund |  | 500"',
+    ]);
+  });
+
   test("never shows a password field's value, or what is inside it", async () => {
     const field = node('textbox', 'PIN', { states: ['password'], value: '1234' }, node('text', '1234'));
     expect(await read([field])).toEqual(['[1] textbox "PIN" password']);

@@ -88,6 +88,15 @@ describe('matching', () => {
     expect(find(source)).toEqual(handles);
   });
 
+  test('runs of a sentence read as it is shown, while neighbours outside one stay apart', () => {
+    const texts = (...names: string[]) => ({ children: names.map((name) => node('text', name)) });
+    const sentence = node('paragraph', '', texts('Pay $', '42', ' ', 'now', '.'));
+    const root = node('group', '', { children: [sentence, node('generic', '', texts('7', '8'))] });
+    expect(find(`getByText('Pay $42 now.', { exact: true })`, root)).toEqual([sentence.handle]);
+    expect(find(`getByText('42')`, root)).toEqual(['text:42']);
+    expect(find(`getByText('78')`, root)).toEqual([]);
+  });
+
   test('a regular expression that would run for years is refused', () => {
     const root = node('text', `${'a'.repeat(80)}!`);
     expect(() => find('getByText(/^(a+)+$/)', root)).toThrow(refusal);

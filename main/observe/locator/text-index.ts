@@ -1,6 +1,7 @@
 import { createContext, Script } from 'node:vm';
 import { Failure } from '../../base/failure.ts';
 import type { RawNode } from '../../desktop/tree.ts';
+import { unspacedRuns } from '../tree/sentences.ts';
 import type { TextPattern } from './syntax.ts';
 
 /** A displayed node. Its descendants are the entries after `position` and before `end`. */
@@ -57,22 +58,30 @@ function ownText({ name, value }: RawNode): string {
 /** A tree in document order, with all its text in one string, so that no node's content is built twice. */
 export class LocatorIndex {
   readonly entries: Entry[] = [];
-  #text = '';
+  readonly #text: string;
+  /** The text while it is built: each node's own, and a space after it. */
+  readonly #pieces: string[] = [];
+  #length = 0;
 
   constructor(roots: RawNode[]) {
     const pending: ({ node: RawNode; parent?: Entry } | { finished: Entry })[] = roots
       .map((node) => ({ node }))
       .reverse();
+    const unspaced = new Set<RawNode>();
     for (let next = pending.pop(); next; next = pending.pop()) {
       if ('finished' in next) this.#finish(next.finished);
       else if (!next.node.states.includes('hidden')) {
         const { node, parent } = next;
-        const entry = { node, parent, position: this.entries.length, end: 0, from: this.#text.length, to: 0 };
+        if (parent && this.#length > parent.from && unspaced.has(node))
+          this.#length -= this.#pieces.pop()?.length ?? 0;
+        for (const run of unspacedRuns(node)) unspaced.add(run);
+        const entry = { node, parent, position: this.entries.length, end: 0, from: this.#length, to: 0 };
         this.entries.push(entry);
         pending.push({ finished: entry });
         for (const child of node.children.toReversed()) pending.push({ node: child, parent: entry });
       }
     }
+    this.#text = this.#pieces.join('');
   }
 
   /** The entries that `accepts` takes, given tests for the pattern. */
@@ -87,10 +96,16 @@ export class LocatorIndex {
 
   /** A name usually repeats the children's text, so it counts as content only where they have none. */
   #finish(entry: Entry): void {
-    const own = this.#text.length === entry.from ? ownText(entry.node) : '';
-    if (own) this.#text += `${own} `;
+    const own = this.#length === entry.from ? ownText(entry.node) : '';
+    if (own) this.#append(own);
+    if (this.#length > 0 && this.#pieces.at(-1) !== ' ') this.#append(' ');
     entry.end = this.entries.length;
-    entry.to = Math.max(entry.from, this.#text.length - 1);
+    entry.to = Math.max(entry.from, this.#length - 1);
+  }
+
+  #append(piece: string): void {
+    this.#pieces.push(piece);
+    this.#length += piece.length;
   }
 
   #testsFor(pattern: TextPattern): TextTests {

@@ -4,13 +4,13 @@ import { dateParts, dateValue } from '../tree/date-parts.ts';
 import {
   cellRoles,
   contentRoles,
-  identityOf,
   is,
   isTextField,
-  menuItemRoles,
+  opensList,
   pressRoles,
   valueRoles,
 } from '../tree/roles.ts';
+import { flowsInto, textOfRuns } from '../tree/sentences.ts';
 import { inReadingOrder } from './reading-order.ts';
 
 /** One line of an outline. It stands for `node`, but may speak for the text below it too. */
@@ -60,8 +60,7 @@ export function pruneTree(node: RawNode, windowId: number, seen: Set<string>, in
     name: node.name.trim(),
     value: is(node, 'password') ? undefined : node.value,
     states: node.states,
-    // A closed menu or list has children too, but they are not what is out of view.
-    omitted: menuItemRoles.has(node.role) || node.role === 'combobox' ? 0 : (node.omitted ?? 0),
+    omitted: opensList(node) ? 0 : (node.omitted ?? 0),
     children: [],
   };
   if (is(node, 'password')) return item;
@@ -73,8 +72,8 @@ export function pruneTree(node: RawNode, windowId: number, seen: Set<string>, in
     seen.add(child.handle);
     const pruned = prunedAhead.get(child) ?? pruneTree(child, windowId, seen, isWeb);
     prunedAhead.delete(child);
-    if (!isWrapper(pruned) && (isWeb || !isLayoutPart(pruned)) && !isBlankCell(pruned))
-      item.children.push(pruned);
+    const isNeedless = isWrapper(pruned) || (!isWeb && isLayoutPart(pruned)) || isBlankSheetCell(pruned);
+    if (!isNeedless || (node.role === 'row' && isGap(pruned))) item.children.push(pruned);
     else {
       item.omitted += pruned.omitted;
       for (const lifted of pruned.children) item.children.push(lifted);
@@ -110,8 +109,13 @@ function isSheetCell({ node }: Item): boolean {
   return node.cell !== undefined && is(node, 'editable') && sheetAddress.test(node.name);
 }
 
-function isBlankCell(item: Item): boolean {
+function isBlankSheetCell(item: Item): boolean {
   return isSheetCell(item) && !item.value && !is(item, 'selected') && !is(item, 'focused');
+}
+
+/** A cell with nothing in it. Without it, the cells after it would seem to be in other columns. */
+function isGap(item: Item): boolean {
+  return cellRoles.has(item.role) && item.children.length === 0 && item.omitted === 0 && isWrapper(item);
 }
 
 function isPlainText(item: Item): boolean {
@@ -125,7 +129,7 @@ function textOf(item: Item): string {
   return item.name || (item.value ?? '');
 }
 
-/** Styled words and links split a sentence into runs. It reads as one line again, above its links. */
+/** A sentence reads as one line again, above its links. */
 function joinRuns(parent: Item): void {
   if (parent.children.length < 2) return;
   const own = new Map<RawNode | undefined, number>(parent.node.children.map((node, at) => [node, at]));
@@ -134,11 +138,7 @@ function joinRuns(parent: Item): void {
   const sentences: Item[][] = [];
   for (const child of parent.children) {
     const last = sentences.at(-1)?.at(-1);
-    const flows =
-      last &&
-      isRun(last) &&
-      isRun(child) &&
-      (parent.role === 'paragraph' || /\s$/.test(last.node.name) || /^[\s.,;:!?)]/.test(child.node.name));
+    const flows = last && isRun(last) && isRun(child) && flowsInto(parent.node, last.node, child.node);
     if (flows) sentences.at(-1)?.push(child);
     else sentences.push([child]);
   }
@@ -147,8 +147,7 @@ function joinRuns(parent: Item): void {
     if (!first || runs.length === 1) return runs;
     // Taken from the nodes, since a run that is only a space has been dropped.
     const spanned = parent.node.children.slice(own.get(runs[0]?.node), (own.get(runs.at(-1)?.node) ?? 0) + 1);
-    const name = spanned.map(identityOf).join('').trim();
-    return { ...first, name, children: runs.filter(({ role }) => role === 'link') };
+    return { ...first, name: textOfRuns(spanned), children: runs.filter(({ role }) => role === 'link') };
   });
 }
 
@@ -192,8 +191,12 @@ function foldRow(row: Item): void {
       : cell,
   );
   const texts = parts.filter(isPlainText);
+  const filled = texts.slice(
+    texts.findIndex((text) => !isGap(text)),
+    texts.findLastIndex((text) => !isGap(text)) + 1,
+  );
   if (texts.length === 0) return;
-  row.name = texts.map(textOf).join(' | ');
+  if (filled.length > 0) row.name = filled.map(textOf).join(' | ');
   row.children = parts.filter((part) => !isPlainText(part));
 }
 
@@ -203,6 +206,18 @@ function repeats(item: Item, others: Item[]): boolean {
   return !item.name || squeeze(item.name) === squeeze(others.map(textOf).join(''));
 }
 
+function speaksForText({ role }: Item): boolean {
+  return contentRoles.has(role) || valueRoles.has(role) || textRoles.has(role);
+}
+
+/** Whether some of what shows in the item is in its own line alone, as a row's plain cells are. */
+export function hasOwnText(item: Item): boolean {
+  return (
+    item.children.length === 0 ||
+    (speaksForText(item) && (Boolean(item.value) || !repeats(item, item.children)))
+  );
+}
+
 /** Text that its parent, or the control that it labels, already says. */
 function dropRepeats(parent: Item): void {
   const label = (text: string): string => text.replace(/\s*:$/, '');
@@ -210,13 +225,11 @@ function dropRepeats(parent: Item): void {
     ({ role }) => valueRoles.has(role) || pressRoles.has(role) || role === 'date',
   );
   const labels = new Set(controls.map(({ name }) => label(name)));
-  const speaksForText =
-    contentRoles.has(parent.role) || valueRoles.has(parent.role) || textRoles.has(parent.role);
   parent.children = parent.children.filter((child) => {
     if (child.children.length > 0 || !(textRoles.has(child.role) || child.role === 'img')) return true;
     const text = textOf(child);
     if (labels.has(label(text)) || text === parent.name) return false;
-    return !(speaksForText && (parent.name.includes(text) || parent.value?.includes(text)));
+    return !(speaksForText(parent) && (parent.name.includes(text) || parent.value?.includes(text)));
   });
 }
 

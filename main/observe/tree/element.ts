@@ -13,7 +13,7 @@ import { matchLocator, needlessFor } from '../locator/match.ts';
 import { parseLocator, type Locator } from '../locator/syntax.ts';
 import { indexFor, titleOf } from '../outline/render.ts';
 import { blockerOf, groupOf } from '../windows/place.ts';
-import { contentRoles, identityOf, is, menuItemRoles } from './roles.ts';
+import { contentRoles, identityOf, is, menuItemRoles, opensList } from './roles.ts';
 import { isIncomplete, readSnapshot, readTree, recentSnapshot, rootsOf } from './snapshot.ts';
 
 /** An element as it is now. */
@@ -115,9 +115,8 @@ export async function elementByLocator(call: Call, place: Place, source: string)
 }
 
 function hasMoreOutOfView(snapshot: Snapshot): boolean {
-  const closed = ({ role }: RawNode): boolean => menuItemRoles.has(role) || role === 'combobox';
   const nodes = flatten(rootsOf(snapshot));
-  return isIncomplete(snapshot) || nodes.some((node) => node.rows || (node.omitted && !closed(node)));
+  return isIncomplete(snapshot) || nodes.some((node) => node.rows || (node.omitted && !opensList(node)));
 }
 
 export async function elementAt(place: Place, { window, point }: Spot): Promise<Element | undefined> {

@@ -22,6 +22,11 @@ export function isTextField(node: RawNode): boolean {
   return is(node, 'editable') || is(node, 'password') || node.role === 'textbox' || node.role === 'searchbox';
 }
 
+/** It has children even while it is closed, but they are not what is out of view. */
+export function opensList({ role }: RawNode): boolean {
+  return menuItemRoles.has(role) || role === 'combobox';
+}
+
 /** The name by which a client knows an element. Only the first inner text counts, as the rest may be out of view. */
 export function identityOf(node: RawNode): string {
   return node.name || (contentRoles.has(node.role) ? firstText(node) : '');

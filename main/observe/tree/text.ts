@@ -6,7 +6,7 @@ import type { Window } from '../../desktop/scene.ts';
 import type { RawNode, TreeRequest } from '../../desktop/tree.ts';
 import type { Place } from '../../session/desk.ts';
 import type { Snapshot } from '../../session/states.ts';
-import { pruneAhead, pruneTree, type Item } from '../outline/prune.ts';
+import { hasOwnText, pruneAhead, pruneTree, type Item } from '../outline/prune.ts';
 import { is, isTextField } from './roles.ts';
 import { readSnapshot } from './snapshot.ts';
 
@@ -21,7 +21,7 @@ export async function linesOf(place: Place, window: Window, root: RawNode): Prom
   await pruneAhead(root, window.id);
   const top = pruneTree(root, window.id, new Set());
   const links = new Set(nodesIn(top).flatMap(({ role, children }) => (role === 'text' ? children : [])));
-  const items = flatten(top.children.length > 0 ? top.children : [top]).filter(
+  const items = flatten(hasOwnText(top) ? [top] : top.children).filter(
     (item) => !is(item, 'hidden') && !links.has(item),
   );
   const lines = await Promise.all(
