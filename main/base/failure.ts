@@ -56,3 +56,9 @@ export function messageOf(error: unknown): string {
 export function afterSending(error: unknown): never {
   throw error instanceof Failure ? new Failure(error.code, error.message, { maybeSent: true }) : error;
 }
+
+/** For work that can be done without: a `Failure` gives nothing, and a fault is still thrown. */
+export function orNothing(error: unknown): undefined {
+  if (error instanceof Failure) return undefined;
+  throw error;
+}

@@ -89,14 +89,14 @@ export class Choreographer implements Cursor {
     const alreadyThere = this.#tip && distance(this.#tip, spotOf(anchor)) <= sameSpot;
     const coalesced = performance.now() - this.#lastArrival < this.#settings.current.cursorCoalesceMs;
     if (alreadyThere || coalesced) return;
-    await pause(wakeMs, signal, awake);
+    await linger(wakeMs, signal, awake);
 
     if (signal.aborted) return;
     const travels = !this.#surface.prefersReducedMotion();
     if (travels) await this.#travel(anchor, signal);
     if (signal.aborted) return;
     this.#rest(anchor);
-    await pause(settleMs, signal);
+    await linger(settleMs, signal);
     if (!signal.aborted) this.#pulseEarned = travels;
   }
 
@@ -109,7 +109,7 @@ export class Choreographer implements Cursor {
     for (let elapsed = 0; elapsed < durationMs && !signal.aborted; elapsed = performance.now() - start) {
       this.#counts.ticks++;
       this.#place(pointOnArc(from, spotOf(anchor), elapsed / durationMs));
-      await pause(frameMs, signal);
+      await linger(frameMs, signal);
     }
   }
 
@@ -145,8 +145,8 @@ function spotOf({ offset, size, window: { frame } }: Anchor): Point {
   return sameSize(size, frame) ? spot : clampInto(frame, spot);
 }
 
-/** Ends after `ms`, on `signal`, or when `sooner` resolves. */
-function pause(ms: number, signal: AbortSignal, sooner?: Promise<void>): Promise<void> {
+/** Ends after `ms`, on `signal`, or when `sooner` resolves. Unlike `pause`, it never rejects. */
+function linger(ms: number, signal: AbortSignal, sooner?: Promise<void>): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => {
       clearTimeout(timer);

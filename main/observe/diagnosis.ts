@@ -10,17 +10,18 @@ export async function checksOf({ desk, settings, latch, log }: Host): Promise<Ch
   return [...(await desk.desktop.checks()), ...warnings];
 }
 
-export async function diagnose({ host, session }: Call): Promise<string> {
-  const { desk, latch, settings } = host;
+function stateOf({ host, session }: Call): string {
+  if (host.latch.stopped) return 'stopped by the person';
+  return session.stopped ? 'stopped by this connection' : 'running';
+}
+
+export async function diagnose(call: Call): Promise<string> {
+  const { host } = call;
+  const { desk, settings } = host;
   const { appAccess, toolGroups, windowRecovery, skyClick, realPointer } = settings.current;
-  const state = latch.stopped
-    ? 'stopped by the person'
-    : session.stopped
-      ? 'stopped by this connection'
-      : 'running';
   const checks = await checksOf(host);
   return [
-    `Offhand ${version} on ${desk.desktop.platform}${desk.kind === 'private' ? ', on a private desktop' : ''}: ${state}`,
+    `Offhand ${version} on ${desk.desktop.platform}${desk.kind === 'private' ? ', on a private desktop' : ''}: ${stateOf(call)}`,
     ...checks.map(({ name, status, detail }) => `${status}: ${name}: ${detail}`),
     `App access: ${appAccess}`,
     `${riskPaths.windowRecovery.menuItem}: ${windowRecovery}`,

@@ -22,7 +22,7 @@ function movable(bitmap: Bitmap): Bitmap {
   return data.byteLength === data.buffer.byteLength ? bitmap : { ...bitmap, data: new Uint8Array(data) };
 }
 
-function memoryOf(bitmaps: Bitmap[]): ArrayBuffer[] {
+function buffersOf(bitmaps: Bitmap[]): ArrayBuffer[] {
   return bitmaps.map(({ data }) => data.buffer);
 }
 
@@ -34,14 +34,14 @@ export class Vision {
   /** Uses the bitmaps up. Several are laid out as they lie on the desktop. */
   async render(source: Bitmap | Bitmap[], options: RenderOptions): Promise<Rendering> {
     const bitmaps = [source].flat().map(movable);
-    const { data, ...rest } = await this.#thread.run('render', { ...options, bitmaps }, memoryOf(bitmaps));
+    const { data, ...rest } = await this.#thread.run('render', { ...options, bitmaps }, buffersOf(bitmaps));
     return { ...rest, data: Buffer.from(data.buffer, data.byteOffset, data.byteLength) };
   }
 
   /** Uses the bitmaps up. */
   fingerprint(source: Bitmap[], options: RenderOptions): Promise<Fingerprint> {
     const bitmaps = source.map(movable);
-    return this.#thread.run('fingerprint', { ...options, bitmaps }, memoryOf(bitmaps));
+    return this.#thread.run('fingerprint', { ...options, bitmaps }, buffersOf(bitmaps));
   }
 
   /** Finds boxes, and reads the phrases that are `wanted`. Leaves the bitmap whole, to be rendered next. */
@@ -51,7 +51,7 @@ export class Vision {
     wanted = (_box: Rect): boolean => true,
   ): Promise<Survey> {
     const copy = { ...bitmap, data: new Uint8Array(bitmap.data) };
-    const found = await this.#thread.run('segment', copy, memoryOf([copy]));
+    const found = await this.#thread.run('segment', copy, buffersOf([copy]));
     const phrases = found.phrases.filter(({ box }) => wanted(box));
     const clippings = phrases.map(({ clipping }) => clipping);
     const texts = await this.#reader.read(clippings, recognize);

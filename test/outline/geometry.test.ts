@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tracePath } from '../../main/act/pointer/drag-and-hover.ts';
-import { joinViews } from '../../main/act/scroll/leafing.ts';
+import { joinViews } from '../../main/act/scroll/join-views.ts';
 import { contains, distance, intersect, union, type Rect } from '../../main/base/geometry.ts';
 import { fitImage, spotAt, wholeFraming } from '../../main/observe/images/points.ts';
 import { Session } from '../../main/session/session.ts';

@@ -115,26 +115,17 @@ function exactRoutes(stage: Stage, element: Element): Route[] {
 /** Where the pointer cannot be had: what a click there would have done. A canvas has no such thing. */
 function nearRoutes(stage: Stage, element: Element, button: MouseButton, times: number): Route[] {
   const lineage = [element.node, ...element.ancestors.slice(0, 3)];
-  const offering = (action: string): Route =>
-    invoke(
-      stage,
-      element,
-      lineage.find(({ actions }) => actions.includes(action)),
-      action,
-    );
+  const offering = (action: string): Route => {
+    const holder = lineage.find(({ actions }) => actions.includes(action));
+    return invoke(stage, element, holder, action);
+  };
   if (button === 'right' && times === 1) return [offering('show_menu')];
   if (button === 'left' && times === 2) return [offering('open')];
   if (button !== 'left' || times !== 1) return [];
   if (isTextField(element.node) && !element.node.cell) return exactRoutes(stage, element);
   const control = lineage.find(({ role }) => pressRoles.has(role) || role === 'combobox');
-  return [
-    invoke(stage, element, control, 'press'),
-    selecting(
-      stage,
-      element,
-      lineage.find((node) => is(node, 'selectable')),
-    ),
-  ];
+  const choice = lineage.find((node) => is(node, 'selectable'));
+  return [invoke(stage, element, control, 'press'), selecting(stage, element, choice)];
 }
 
 function selecting(stage: Stage, { window }: Element, node: RawNode | undefined): Route {

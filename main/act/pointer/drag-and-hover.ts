@@ -6,7 +6,7 @@ import { cursorGuideOf } from '../pipeline/cursor-guide.ts';
 import type { Done } from '../pipeline/pipeline.ts';
 import { requireRoute } from '../pipeline/routes.ts';
 import type { Stage } from '../pipeline/stage.ts';
-import { aim, announce, requireSpot, type TargetArgs } from '../pipeline/target.ts';
+import { aim, announce, requireSpot, type Target, type TargetArgs } from '../pipeline/target.ts';
 
 export interface DragArgs extends Omit<Coordinates, 'x' | 'y'> {
   app?: string;
@@ -20,7 +20,7 @@ export interface DragArgs extends Omit<Coordinates, 'x' | 'y'> {
 }
 
 /** Apps start a drag only after a few moves, and sample the pointer about once a frame. */
-const dragging = { leastSteps: 10, stepMs: 16, defaultMs: 120 };
+export const dragging = { leastSteps: 10, stepMs: 16, defaultMs: 120 };
 
 export async function drag(stage: Stage, args: DragArgs): Promise<Done> {
   const {
@@ -35,14 +35,14 @@ export async function drag(stage: Stage, args: DragArgs): Promise<Done> {
   const { call } = stage;
   const route = requireRoute(stage, 'drag', args.input_method);
   const shared = { app, space, frame_id };
-  const end = await aim(stage, { ...shared, ...args.to }, { evenDisabled: true, cursor: false });
+  const aimAtEnd = (scroll?: boolean): Promise<Target> =>
+    aim(stage, { ...shared, ...args.to }, { evenDisabled: true, cursor: false, scroll });
+  const end = await aimAtEnd();
   const start = await aim(stage, { ...shared, ...args.from });
   const summary = announce(stage, `drag ${start.label} to ${end.label}`);
   const from = requireSpot(start);
   // Reaching the start may have taken time, or scrolled.
-  const to = requireSpot(
-    await aim(stage, { ...shared, ...args.to }, { evenDisabled: true, cursor: false, scroll: false }),
-  );
+  const to = requireSpot(await aimAtEnd(false));
   const corners = [
     from.point,
     ...via.map((point) => spotAt(call, stage.place, { ...shared, ...point }).point),

@@ -7,7 +7,7 @@ import { act, type Done } from '../pipeline/pipeline.ts';
 import { requireRoute } from '../pipeline/routes.ts';
 import type { Channel, Stage } from '../pipeline/stage.ts';
 import { aim, announce, requireSpot, type TargetArgs } from '../pipeline/target.ts';
-import { tracePath } from './drag-and-hover.ts';
+import { dragging, tracePath } from './drag-and-hover.ts';
 
 /** The left button, held between calls. Its hands are its own, since a stage lets go of what its hands hold. */
 interface Hold {
@@ -19,8 +19,6 @@ interface Hold {
 }
 
 const holds = new WeakMap<Session, Hold>();
-/** Apps start a drag only after a few moves. */
-const stepsPerMove = 10;
 
 export function heldWindow(session: Session): Window | undefined {
   return holds.get(session)?.window;
@@ -85,7 +83,7 @@ export async function moveButton(stage: Stage, args: TargetArgs): Promise<Done> 
   if (window.id !== stage.place.window.id) requireFreeHand(session);
   const target = await aim(stage, args, { evenDisabled: true });
   const summary = announce(stage, `drag to ${target.label}`);
-  const path = tracePath([hands.point, requireSpot(target).point], stepsPerMove);
+  const path = tracePath([hands.point, requireSpot(target).point], dragging.leastSteps);
   await stage.post(channel, () => path.map((point) => requireHold(session).hands.move(point)));
   return { summary, keepsFocus: true };
 }

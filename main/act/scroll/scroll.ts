@@ -44,14 +44,8 @@ export async function scroll(stage: Stage, args: ScrollArgs): Promise<Done> {
     if (!route) throw noQuietRoute(stage, 'wheel');
     const window = keyWindowOf(stage.call.session, stage.place);
     const port = (scroller && viewOf(stage.place, scroller)?.area) ?? window.frame;
-    await turnWheel(
-      stage,
-      route,
-      target?.spot ?? { window, point: wholePixel(center(port)) },
-      port,
-      travel,
-      modifiers,
-    );
+    const spot = target?.spot ?? { window, point: wholePixel(center(port)) };
+    await turnWheel(stage, route, spot, port, travel, modifiers);
   }
   await scrollingEnds(stage);
   await geometryCatchesUp(stage, pages);

@@ -1,5 +1,5 @@
 import { Failure } from '../../base/failure.ts';
-import { center, contains, wholePixel, type Rect } from '../../base/geometry.ts';
+import { center, contains, wholePixel, type Point, type Rect } from '../../base/geometry.ts';
 import { flatten, nodesIn } from '../../base/trees.ts';
 import type { InputRoute, Modifier } from '../../desktop/input.ts';
 import type { RawNode } from '../../desktop/tree.ts';
@@ -21,7 +21,7 @@ export interface Travel {
   /** How many rows a page has, in a table or list. */
   rowsInView?: number;
   /** Where it was aimed, which tells apart the lists within a page. */
-  from?: Spot['point'];
+  from?: Point;
 }
 
 export interface Scrollbar {
@@ -34,6 +34,11 @@ export interface Scrollbar {
 /** A page leaves a strip of the last one in view, so that nothing is skipped. */
 const pageShare = 0.9;
 const notchesPerBatch = 20;
+const mostNotches = 100_000;
+const pageActions = {
+  x: { back: 'scroll_left', on: 'scroll_right' },
+  y: { back: 'scroll_up', on: 'scroll_down' },
+};
 
 /** The element itself, if it scrolls, and the scrollers around it, nearest first. */
 export function scrollersOf({ window, node, ancestors }: Element): Element[] {
@@ -68,7 +73,7 @@ export async function scrollBy(
   const view = viewOf(stage.place, scroller);
   const content =
     (await readTree(stage.place, window, 'visible', scroller.node.handle)).root ?? scroller.node;
-  const action = `scroll_${axis === 'y' ? (pages < 0 ? 'up' : 'down') : pages < 0 ? 'left' : 'right'}`;
+  const action = pageActions[axis][pages < 0 ? 'back' : 'on'];
   const wheelRoute = routeFor(stage, 'wheel', method);
   const wheelOnly = method === 'global' || method === 'app_post';
   const hasAction = !wheelOnly && scroller.node.actions.includes(action);
@@ -86,20 +91,19 @@ export async function scrollBy(
       { type: 'set_number', value: Math.min(max, Math.max(min, wanted)) },
     );
   };
+  const byWheel =
+    wheelRoute &&
+    view &&
+    ((): Promise<void> => {
+      const spot = { window: view.window, point: calmPoint(view.area, content) };
+      const rowsInView = rowsIn(content, axis)?.shown;
+      return turnWheel(stage, wheelRoute, spot, view.area, { ...travel, rowsInView });
+    });
   await firstRoute(
     [
       hasAction && Number.isInteger(pages) && byActions,
       bar && (() => byBar(bar)),
-      wheelRoute &&
-        view &&
-        (() =>
-          turnWheel(
-            stage,
-            wheelRoute,
-            { window: view.window, point: calmPoint(view.area, content) },
-            view.area,
-            { ...travel, rowsInView: rowsIn(content, axis)?.shown },
-          )),
+      byWheel,
       hasAction && byActions,
       !wheelOnly && view && stepping(stage, { ...scroller, node: content }, view.area, travel, pageShare),
     ],
@@ -128,7 +132,7 @@ function pageLength(scroller: RawNode, axis: Travel['axis'], span: number): numb
 }
 
 /** The wheel would change a slider or a choice under it, or scroll an inner list instead. */
-function calmPoint(area: Rect, scroller: RawNode): Spot['point'] {
+function calmPoint(area: Rect, scroller: RawNode): Point {
   // A sheet and the pane with its bars both claim to scroll.
   const isOwnView = (node: RawNode): boolean => node.role === 'document' && scroller.children.includes(node);
   const greedy = flatten(scroller.children).filter(
@@ -164,7 +168,7 @@ export async function turnWheel(
   modifiers: Modifier[] = [],
 ): Promise<void> {
   const notches = notchesFor(stage, port, travel);
-  if (Math.abs(notches) > 100_000)
+  if (Math.abs(notches) > mostNotches)
     throw new Failure('limit_exceeded', 'That is too far to scroll by the wheel.');
   const channel = { window: spot.window, route };
   await stage.post(channel, (hands) => [...hands.press(modifiers), hands.move(spot.point)]);

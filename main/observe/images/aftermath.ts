@@ -1,7 +1,7 @@
 import { attached } from '../../base/attached.ts';
 import { Emitter } from '../../base/emitter.ts';
-import { Failure } from '../../base/failure.ts';
-import { relativeTo, type Rect } from '../../base/geometry.ts';
+import { orNothing } from '../../base/failure.ts';
+import { relativeTo } from '../../base/geometry.ts';
 import { count, quoteCut } from '../../base/quote.ts';
 import { RecentMap } from '../../base/recent-map.ts';
 import type { Call } from '../../session/call.ts';
@@ -14,6 +14,7 @@ import { trackerOf } from '../changes/tracker.ts';
 import { diff } from '../outline/diff.ts';
 import { recentSnapshot } from '../tree/snapshot.ts';
 import { revisit } from '../windows/place.ts';
+import { percent, regionText } from './measures.ts';
 
 /** Actions in one window that the client has not seen an image of yet. */
 export interface Unseen {
@@ -70,21 +71,10 @@ export async function awaitCalm(
   return unseen;
 }
 
-export function regionText({ x, y, width, height }: Rect): string {
-  return `[${[x, y, width, height].map(Math.round).join(', ')}]`;
-}
-
-export function percent(share: number): string {
-  return share < 0.01 ? 'under 1%' : `${Math.round(share * 100)}%`;
-}
-
 async function treeNews({ place: start, before }: Unseen): Promise<string[]> {
   const place = await revisit(start);
   if (!place) return ['the window closed'];
-  const now = await recentSnapshot(place).catch((error: unknown) => {
-    if (error instanceof Failure) return before;
-    throw error;
-  });
+  const now = (await recentSnapshot(place).catch(orNothing)) ?? before;
   const changes = diff(before, now).filter(({ focusOnly }) => !focusOnly);
   const dialog = changes.find(({ sign, row }) => sign === '+' && row.item.role.endsWith('dialog'))?.row.item;
   if (dialog) {

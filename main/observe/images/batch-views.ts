@@ -1,4 +1,4 @@
-import { Failure } from '../../base/failure.ts';
+import { orNothing } from '../../base/failure.ts';
 import type { BatchScope, Call, Image } from '../../session/call.ts';
 import type { Snapshot } from '../../session/states.ts';
 import { recentSnapshot } from '../tree/snapshot.ts';
@@ -7,11 +7,6 @@ import { capturePlace } from './picture.ts';
 import { fitImage } from './points.ts';
 
 const thumbnailEdge = 400;
-
-function orNothing(error: unknown): undefined {
-  if (error instanceof Failure) return undefined;
-  throw error;
-}
 
 /** A small image of the window that the step worked in. It is no frame: coordinates never come from it. */
 export async function thumbnail({ host, trace }: Call): Promise<Image | undefined> {

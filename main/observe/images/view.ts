@@ -3,15 +3,15 @@ import { intersect, relativeTo, union, type Rect } from '../../base/geometry.ts'
 import { count } from '../../base/quote.ts';
 import type { Bitmap } from '../../desktop/port.ts';
 import type { Scene } from '../../desktop/scene.ts';
-import { onlyOpened } from '../../safety/access.ts';
 import type { Call } from '../../session/call.ts';
 import type { Desk, Place } from '../../session/desk.ts';
 import type { Framing } from '../../session/frames.ts';
-import { limitedToOpened, requireApp } from '../windows/app-access.ts';
+import { requireApp } from '../windows/app-access.ts';
 import { placeOf } from '../windows/app-list.ts';
 import { requireShown, requireUnlocked } from '../windows/availability.ts';
+import { wholeScene } from '../windows/displays.ts';
 import { findPlace, splitAddress, type Address } from '../windows/find-place.ts';
-import { revisit, sceneOf, windowClosed, windowHeading } from '../windows/place.ts';
+import { revisit, windowClosed, windowHeading } from '../windows/place.ts';
 import { masksFor, shownWindows } from './masks.ts';
 import { capturePlace } from './picture.ts';
 import { wholeFraming, type Coordinates } from './points.ts';
@@ -107,10 +107,7 @@ export function windowView(call: Call, start: Place, part?: Part): View {
 
 async function displayView(call: Call, args: ViewArgs, frame: Framing | undefined): Promise<View> {
   const desk = args.app === undefined ? (frame?.desk ?? call.host.desk) : splitAddress(call, args.app).desk;
-  const look = async (): Promise<Scene> => {
-    if (limitedToOpened(call, desk)) throw onlyOpened('whole displays');
-    return requireUnlocked(await sceneOf(desk));
-  };
+  const look = async (): Promise<Scene> => requireUnlocked(await wholeScene(call, desk));
   const all = (await look()).displays;
   const displays = all.filter((_, at) => args.display === undefined || args.display === at + 1);
   if (displays.length === 0) {

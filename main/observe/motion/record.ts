@@ -1,5 +1,6 @@
 import { attached } from '../../base/attached.ts';
 import { Failure, isFailure } from '../../base/failure.ts';
+import type { Size } from '../../base/geometry.ts';
 import { limits } from '../../base/limits.ts';
 import { count, quote } from '../../base/quote.ts';
 import { observed, type Call, type Image, type Reply } from '../../session/call.ts';
@@ -46,23 +47,22 @@ async function someFrames(
   return { line: 'The frames are too large to show here. A smaller max_edge makes them fit.', images: [] };
 }
 
+async function videoLines({ signal }: Call, folder: RecordingFolder, size: Size): Promise<string[]> {
+  try {
+    return [`video ${quote(await makeVideo(folder, size, signal))}`];
+  } catch (error) {
+    if (isFailure(error, 'unsupported')) return [`No video: ${error.message} The frames are kept.`];
+    throw error;
+  }
+}
+
 async function summary(call: Call, recorder: Recorder, video = false): Promise<string[]> {
   const folder = await recorder.finished;
   const { frames, actions, durationMs, ended } = folder.manifest;
-  const made = async (): Promise<string[]> => {
-    try {
-      return video && recorder.size
-        ? [`video ${quote(await makeVideo(folder, recorder.size, call.signal))}`]
-        : [];
-    } catch (error) {
-      if (isFailure(error, 'unsupported')) return [`No video: ${error.message} The frames are kept.`];
-      throw error;
-    }
-  };
   return [
     `recorded ${seconds(durationMs)}, ${count(frames.length, 'distinct frame')}, until ${ended}`,
     `folder ${quote(folder.path)}`,
-    ...(await made()),
+    ...(video && recorder.size ? await videoLines(call, folder, recorder.size) : []),
     ...actions.slice(-actionsShown).map(({ atMs, summary: action }) => `${seconds(atMs)} ${action}`),
   ];
 }

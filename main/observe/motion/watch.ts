@@ -3,7 +3,7 @@ import { limits } from '../../base/limits.ts';
 import { pause } from '../../base/waiting.ts';
 import { observed, type Call, type Reply } from '../../session/call.ts';
 import { lookTimes, MotionTracker, type Move, type Verdict } from '../../vision/motion.ts';
-import { percent, regionText } from '../images/aftermath.ts';
+import { percent, regionText } from '../images/measures.ts';
 import { framed, withPicture } from '../images/picture.ts';
 import { develop, fullSize } from '../images/screenshot.ts';
 import type { View } from '../images/view.ts';

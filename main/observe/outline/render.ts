@@ -23,6 +23,10 @@ export function titleOf({ role, name }: Pick<Item, 'role' | 'name'>, textLimit =
   return name ? `${role} ${quoteCut(name, textLimit)}` : role;
 }
 
+export function titleOfNode(node: RawNode): string {
+  return titleOf({ role: node.role, name: identityOf(node) });
+}
+
 /** An item's line without its index. */
 export function describe(item: Item, { textLimit = defaultTextLimit, detailed }: Style = {}): string {
   const { node, value } = item;

@@ -11,7 +11,7 @@ import { trackerOf } from '../changes/tracker.ts';
 import type { Spot } from '../images/points.ts';
 import { matchLocator, needlessFor } from '../locator/match.ts';
 import { parseLocator, type Locator } from '../locator/syntax.ts';
-import { indexFor, titleOf } from '../outline/render.ts';
+import { indexFor, titleOf, titleOfNode } from '../outline/render.ts';
 import { blockerOf, groupOf } from '../windows/place.ts';
 import { contentRoles, identityOf, is, menuItemRoles, opensList } from './roles.ts';
 import { isIncomplete, readSnapshot, readTree, recentSnapshot, rootsOf } from './snapshot.ts';
@@ -53,18 +53,21 @@ export async function elementByIndex({ session }: Call, place: Place, index: num
     );
   const window = seen.desk === place.desk && groupOf(place).find(({ id }) => id === seen.windowId);
   if (!window) throw stale(`is not in window ${place.window.id}`);
-  try {
-    const element = await inspect(place, window, seen.handle);
-    const namedByContent = !element.node.name && contentRoles.has(element.node.role);
-    const whole = namedByContent ? (await readTree(place, window, 'all', seen.handle)).root : undefined;
-    const node = { ...element.node, children: whole?.children ?? [] };
-    const now = { role: node.role, name: identityOf(node) };
-    if (now.role === seen.role && now.name === seen.name) return { ...element, node };
-    throw new Failure('element_not_found', `has become ${titleOf(now)}`);
-  } catch (error) {
-    if (isFailure(error, 'element_not_found')) throw stale(error.message);
+  const element = await inspectWithContent(place, window, seen.handle).catch((error: unknown) => {
     throw isFailure(error, 'stale_element') ? stale('is gone') : error;
-  }
+  });
+  const { node } = element;
+  if (node.role !== seen.role || identityOf(node) !== seen.name)
+    throw stale(`has become ${titleOfNode(node)}`);
+  return element;
+}
+
+/** With its children, if it takes its name from them. */
+async function inspectWithContent(place: Place, window: Window, handle: string): Promise<Element> {
+  const element = await inspect(place, window, handle);
+  const namedByContent = !element.node.name && contentRoles.has(element.node.role);
+  const whole = namedByContent ? (await readTree(place, window, 'all', handle)).root : undefined;
+  return { ...element, node: { ...element.node, children: whole?.children ?? [] } };
 }
 
 export function matchesIn(snapshot: Snapshot, locator: Locator, parts = snapshot.parts): Match[] {
@@ -105,7 +108,7 @@ export async function elementByLocator(call: Call, place: Place, source: string)
   if (matches.length > 1) {
     const lines = matches.slice(0, 10).map(({ node, window }) => {
       const index = indexFor(call.session, place.desk, { node, windowId: window.id });
-      return `[${index}] ${titleOf({ role: node.role, name: identityOf(node) })}`;
+      return `[${index}] ${titleOfNode(node)}`;
     });
     const advice = `${matches.length} elements match. Pass one as element_index, or narrow the locator:`;
     throw new Failure('ambiguous_target', [advice, ...lines].join('\n'));
@@ -153,6 +156,6 @@ export function viewOf(
 /** How a receipt names an element: `[2] button "Save"`. */
 export function labelOf({ session }: Call, place: Place, { node }: Element): string {
   const index = session.references.indexOf(place.desk, node.handle);
-  const title = titleOf({ role: node.role, name: identityOf(node) });
+  const title = titleOfNode(node);
   return index === undefined ? title : `[${index}] ${title}`;
 }

@@ -1,13 +1,19 @@
 import { contains, type Point } from '../../base/geometry.ts';
-import type { Display } from '../../desktop/scene.ts';
+import type { Display, Scene } from '../../desktop/scene.ts';
 import { onlyOpened } from '../../safety/access.ts';
 import type { Call } from '../../session/call.ts';
+import type { Desk } from '../../session/desk.ts';
 import { limitedToOpened } from './app-access.ts';
 import { sceneOf } from './place.ts';
 
+/** The scene, for a call that is about whole displays and not one app. */
+export async function wholeScene(call: Call, desk: Desk): Promise<Scene> {
+  if (limitedToOpened(call, desk)) throw onlyOpened('whole displays');
+  return sceneOf(desk);
+}
+
 export async function displaysOf(call: Call): Promise<Display[]> {
-  if (limitedToOpened(call, call.host.desk)) throw onlyOpened('whole displays');
-  return (await sceneOf(call.host.desk)).displays;
+  return (await wholeScene(call, call.host.desk)).displays;
 }
 
 /** Where the real pointer is, and on which display, counted from 1. */

@@ -118,18 +118,20 @@ function impliedWindow(
   return { desk, windowId: hit.id, gone: new Failure('stale_frame', closed) };
 }
 
+/** A sandbox's or a browser's name alone means every app in it. */
+function runningAs(desk: Desk, { apps }: Scene, name: string | undefined): App[] {
+  if (name === undefined || (name === '' && desk.name !== undefined)) return apps;
+  return /^\d+$/.test(name) ? apps.filter(({ pid }) => pid === Number(name)) : appsNamed(apps, name);
+}
+
+/** The running apps that a name may mean, of those that the call may know of. */
 export async function candidates(
   call: Call,
   desk: Desk,
   scene: Scene,
   name: string | undefined,
 ): Promise<App[]> {
-  const named =
-    name === undefined || (name === '' && desk.name !== undefined)
-      ? scene.apps
-      : /^\d+$/.test(name)
-        ? scene.apps.filter(({ pid }) => pid === Number(name))
-        : appsNamed(scene.apps, name);
+  const named = runningAs(desk, scene, name);
   if (limitedToOpened(call, desk)) {
     const standings = await Promise.all(named.map((app) => standingOf(call, desk, app)));
     const opened = named.filter((_, position) => standings[position] !== 'hidden');

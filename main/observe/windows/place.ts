@@ -76,8 +76,8 @@ export function refuseBehindPrompt(place: Place): void {
 
 /** The modal dialog that keeps input from this window, if any. */
 export function blockerOf(place: Place, window: Window): Window | undefined {
-  const above = ownersOf(place.scene, window);
   if (window.kind === 'popup') return undefined;
+  const above = ownersOf(place.scene, window);
   const front = groupOf(place).find(({ modal, kind }) => modal && kind !== 'popup');
   return front && !above.some(({ id }) => id === front.id) ? front : undefined;
 }
