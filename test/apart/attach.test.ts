@@ -26,6 +26,7 @@ describe("a browser on the person's desktop", () => {
     const url = site.serve(`<title>Theirs</title><label>Name <input oninput="tell({ name: value })"></label>
       <button onclick="tell({ trusted: event.isTrusted })" oncontextmenu="tell({ menu: true })">Save</button>
       <button onclick="tell({ sure: confirm('Sure?') })">Ask</button> <a href="${file}">Export</a>
+      <div style="position: fixed; right: 0; bottom: 0; padding: 30px" onclick="tell({ corner: true })"></div>
       <script>const innerWidth = 40, innerHeight = 30;</script>`);
     chromium = await desktop.launchChromium(url, { title: 'Theirs', args: ['--remote-debugging-port=0'] });
     for (const [key, title] of [
@@ -51,9 +52,10 @@ describe("a browser on the person's desktop", () => {
     await desktop.expectUndisturbed();
   });
 
-  test("knows a tab's size, whatever the page has named innerWidth", async () => {
-    const { images } = await client.ok('screenshot', { app, window_id });
-    expect((await decode(images[0]!)).width).toBeGreaterThan(400);
+  test('the pixel seen is the pixel clicked, whatever the page has named innerWidth', async () => {
+    const picture = await decode((await client.ok('screenshot', { app, window_id })).images[0]!);
+    await client.ok('click', { app, window_id, x: picture.width - 20, y: picture.height - 20 });
+    await expect.poll(told).toMatchObject({ corner: true });
   });
 
   test('opens a tab, and works in it, without leaving the one that they were in', async () => {
