@@ -123,7 +123,11 @@ export class Keyboard {
     const typeAll = async (): Promise<void> => {
       for (let done = 0; done < keysyms.length;) {
         const { strokes, foreign } = nextRound(keysyms, done, layout);
-        if (foreign.length > 0) await changeKeys(this.#x, lentKeys(foreign, layout));
+        if (foreign.length > 0) {
+          await changeKeys(this.#x, lentKeys(foreign, layout));
+          // Chromium learns of the change on a second connection, and drops a key that overtakes it.
+          await caughtUp();
+        }
         for (let start = 0; start < strokes.length; start += strokesAtOnce) {
           await play(strokes.slice(start, start + strokesAtOnce));
           if (needsLoan || keysyms.length > 1) await caughtUp();
