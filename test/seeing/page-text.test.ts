@@ -31,3 +31,11 @@ test('a row keeps the place of an empty cell, and reads whole beside its button'
     JSON.stringify('Refund |  | 500\nUndo'),
   );
 });
+
+test('words in strong, em and code are read, in view or not', async () => {
+  const browser = await openLedger();
+  const { text } = await browser.read();
+  expect(text).toContain('text "Next: pay, file, run audit."');
+  expect(text).toContain('link "rules"');
+  expect((await browser.read({ query: 'for good' })).text).toContain('text "Closed for good."');
+});

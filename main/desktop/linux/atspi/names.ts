@@ -42,7 +42,9 @@ async function nameInToolbar(item: Element): Promise<string> {
 async function ownName(element: Element, role: string): Promise<string> {
   const name = await element.name();
   // Between the runs of a sentence in a page, the spaces are part of the text.
-  if (role === 'text' && element.app.isWeb) return plain(name);
+  // Markup such as <strong> and <code> has no name, only text.
+  if (role === 'text' && element.app.isWeb)
+    return plain(name || ((await element.askIfAble(text.whole)) ?? ''));
   if (element.app.family !== 'gtk4' || role === 'text') return tidy(name);
   // GTK 4 names whatever has no name after its class.
   const isClass = /^(Gtk|Adw)[A-Z]\w+$|^Tab( list)?$/.test(name) || (await element.kind()) === 'filler';

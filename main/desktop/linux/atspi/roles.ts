@@ -1,4 +1,6 @@
+import { text } from './calls.ts';
 import type { Element } from './element.ts';
+import { embedded } from './text.ts';
 import type { Flags, Kind } from './vocabulary.ts';
 
 const kindsByRole: Record<string, Kind[]> = {
@@ -94,8 +96,15 @@ export interface Ancestry {
   inCombo: boolean;
 }
 
+/** Markup such as <strong> around a link is more than a run of text. */
+async function wrapsElements(element: Element): Promise<boolean> {
+  if (await element.name()) return false;
+  return ((await element.askIfAble(text.whole)) ?? '').includes(embedded);
+}
+
 async function webRole(element: Element, kind: Kind, flags: Flags): Promise<string | undefined> {
   if (kind === 'label') return 'generic';
+  if (kind === 'static' && (await wrapsElements(element))) return 'generic';
   if (kind === 'scroll pane') return 'tabpanel';
   if (kind === 'section' && flags.has('editable') && flags.has('focusable')) return 'textbox';
   if (!declaringKinds.has(kind)) return undefined;
