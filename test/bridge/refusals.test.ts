@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { byRole, expectRefused, indexOf, inWindow, useBridge } from '../support/bridge.ts';
+import { byRole, expectRefused, indexOf, inWindow, page, useBridge } from '../support/bridge.ts';
 import { launchProbe } from '../support/probe.ts';
 
 const { desktop, connect, cover, work } = useBridge();
@@ -154,8 +154,7 @@ test('an element that was relabelled unseen is stale, and one that was only move
 });
 
 test('a click that changes nothing is not called applied, even in a window that changes by itself', async () => {
-  const html = `<title>Clock</title><button>Idle</button><p id=p></p><script>setInterval(() => (p.textContent = 'Tick ' + Date.now()), 100)</script>`;
-  const browser = await work(desktop.launchChromium(html));
+  const browser = await work(desktop.launchChromium(page('clock.html'), { title: 'Clock' }));
   await browser.until({ text: 'Tick' });
   const state = await browser.read();
   await browser.until({ text_gone: /Tick \d+/.exec(state.text)![0] });

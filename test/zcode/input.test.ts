@@ -1,8 +1,10 @@
-import { afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { page } from '../support/bridge.ts';
 import { useDesktop } from '../support/desktop.ts';
 import { startHost, useHost } from '../support/host.ts';
 import { launchKnownWindow } from '../support/known-window.ts';
 import { launchProbe } from '../support/probe.ts';
+import { patiently } from '../support/wire.ts';
 import { connectAgent, elementIn, type Agent } from './agent.ts';
 import { launchSlate, type Slate } from './slate.ts';
 
@@ -206,4 +208,18 @@ describe('controls', () => {
     const password = elements.find(({ states }: any) => states?.includes('password'));
     expect(Object.keys(password)).not.toContain('value');
   });
+});
+
+test('what changes by itself between two reads is not taken for the effect of a click', async () => {
+  const browser = await desktop.launchChromium(page('clock.html'), { title: 'Clock' });
+  onTestFinished(() => browser.quit());
+  await desktop.cover();
+  const ticks = new Set<string>();
+  const target = await vi.waitUntil(async () => {
+    const state = await agent.read(browser);
+    for (const tick of JSON.stringify(state).match(/Tick \d+/) ?? []) ticks.add(tick);
+    return ticks.size > 1 && elementIn(state, { name: 'Idle' });
+  }, patiently);
+
+  expect((await agent.act('left_click', { target })).action_receipt.effect).toBe('unknown');
 });

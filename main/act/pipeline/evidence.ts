@@ -13,19 +13,20 @@ export interface Expectation {
 
 /**
  * Whether the window differs in a way that the action explains. What was already changing by itself
- * between `seen` and `before`, like a clock or a progress bar, proves nothing.
+ * between a view in `seen` and `before`, like a clock or a progress bar, proves nothing.
  */
 export function showsEffect(
-  seen: Snapshot,
+  seen: Snapshot[],
   before: Snapshot,
   after: Snapshot,
   expected: Expectation,
 ): boolean {
   const windows = ({ parts }: Snapshot): string => parts.map(({ window }) => window.id).join();
   if (windows(before) !== windows(after)) return true;
-  if (before.window.title !== after.window.title && seen.window.title === before.window.title) return true;
+  const keepsTitle = ({ window }: Snapshot): boolean => window.title === before.window.title;
+  if (!keepsTitle(after) && seen.every(keepsTitle)) return true;
 
-  const isRestless = restlessIn(diff(seen, before));
+  const isRestless = restlessIn(seen.flatMap((view) => diff(view, before)));
   return diff(before, after).some(({ row: { item }, focusOnly }) => {
     const isSubject = item.node.handle === expected.subject?.node.handle;
     if (focusOnly) return expected.movesFocus === true || (isSubject && isTextField(item.node));

@@ -2,7 +2,7 @@ import { isFailure } from '../../base/failure.ts';
 import type { Receipt } from '../../base/receipt.ts';
 import type { Window } from '../../desktop/scene.ts';
 import { trackerOf } from '../../observe/changes/tracker.ts';
-import { takeViewAtRest } from '../../observe/outline/change-list.ts';
+import { takeViewsAtRest } from '../../observe/outline/views-at-rest.ts';
 import { readSnapshot, rootsOf } from '../../observe/tree/snapshot.ts';
 import { groupOf, revisit } from '../../observe/windows/place.ts';
 import type { Place } from '../../session/desk.ts';
@@ -48,7 +48,7 @@ export async function settle(
 ): Promise<Settled> {
   const { signal } = stage.call;
   const tracker = trackerOf(stage.place);
-  const seen = takeViewAtRest(stage.call.session, stage.place) ?? before.snapshot;
+  const seen = takeViewsAtRest(stage.call.session, stage.place);
   await tracker.changes('any', before.events, timing.firstSignMs, signal);
 
   let deadline: number | undefined;
@@ -85,7 +85,7 @@ export async function settle(
   }
 }
 
-async function look(stage: Stage, seen: Snapshot, before: Snapshot, sent: Sent): Promise<Settled> {
+async function look(stage: Stage, seen: Snapshot[], before: Snapshot, sent: Sent): Promise<Settled> {
   const place = await revisit(stage.place);
   if (!place) return { effect: 'applied', opened: [] };
   const known = new Set([...stage.place.scene.windows, ...groupOf(place)].map(({ id }) => id));

@@ -21,24 +21,6 @@ export function setBaseline(session: Session, snapshot: Snapshot): void {
   baselines(session).set(windowKey(snapshot), snapshot);
 }
 
-const firstReads = attached<Session, Map<string, Snapshot>>(() => new RecentMap(16));
-
-/** A read that the client asked for. Until its next action, whatever changes does so by itself. */
-export function noteRead(session: Session, snapshot: Snapshot): void {
-  setBaseline(session, snapshot);
-  if (!firstReads(session).has(windowKey(snapshot))) firstReads(session).set(windowKey(snapshot), snapshot);
-}
-
-/** The earliest view of the window since the client last acted in it. Asking marks the next action. */
-export function takeViewAtRest(
-  session: Session,
-  of: Pick<Snapshot, 'desk' | 'window'>,
-): Snapshot | undefined {
-  const first = firstReads(session).get(windowKey(of));
-  firstReads(session).delete(windowKey(of));
-  return first ?? baselineOf(session, of);
-}
-
 /** Tells the client what changed since it last learned of the window, however that came about. */
 export function changeList(
   session: Session,

@@ -7,7 +7,7 @@ import { requireRealInput } from '../../act/pipeline/real-input.ts';
 import { isFailure } from '../../base/failure.ts';
 import type { Scene } from '../../desktop/scene.ts';
 import { pictureOrReason, withPicture } from '../../observe/images/picture.ts';
-import { setBaseline } from '../../observe/outline/change-list.ts';
+import { noteRead } from '../../observe/outline/views-at-rest.ts';
 import { readSnapshot } from '../../observe/tree/snapshot.ts';
 import { limitedToOpened } from '../../observe/windows/app-access.ts';
 import { listedApps, type ListedApp } from '../../observe/windows/app-list.ts';
@@ -140,7 +140,7 @@ export const appTools = [
         include_screenshot ? pictureOrReason(call, place) : undefined,
       ]);
       const state = session.states.add(snapshot);
-      setBaseline(session, snapshot);
+      noteRead(session, snapshot);
       lastRead(session).set(app.pid, place.window.id);
       const reply = keepPixels(session, withPicture(observed('', { state_id: state.id }), picture));
       state.frameId = reply.receipt.frame_id;
