@@ -97,7 +97,7 @@ async function assemble(paths: StatePaths, options: BridgeOptions, cleanups: Cle
   return { paths, settings, latch, log, engine, desktop, isPrivate, status, close };
 }
 
-/** Assembles the host and serves its sockets. Rejects with `HostRunning` if another one already does. */
+/** Assembles the host and serves its sockets. Rejects if another one already does. */
 export async function startBridge(options: BridgeOptions): Promise<Bridge> {
   const paths = prepareHome(options.env);
   const cleanups: Cleanup[] = [];

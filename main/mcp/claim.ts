@@ -12,8 +12,6 @@ import { dial } from './wire.ts';
 const claimName = /^claim\.[0-9a-f]{6}$/;
 const patienceMs = 60_000;
 
-export class HostRunning extends Error {}
-
 async function isListening(socketPath: string): Promise<boolean> {
   // An error other than a refusal, such as a full backlog, means that somebody is there.
   return dial(socketPath).then(
@@ -44,7 +42,7 @@ async function refuseIfServed({ socket }: StatePaths): Promise<void> {
   if (!(await isListening(socket))) return;
   const status = await askHost(socket, controlMethods.status, 2_000).catch(() => undefined);
   const pid = HostStatus.safeParse(status).data?.pid;
-  throw new HostRunning(
+  throw new Error(
     `Offhand is already running${pid ? ` (pid ${pid})` : ''} on ${socket}. Quit it first, or set OFFHAND_HOME to run another.`,
   );
 }
@@ -64,5 +62,5 @@ export async function asOnlyHost<T>(paths: StatePaths, start: () => Promise<T>):
       claim?.close();
     }
   }
-  throw new HostRunning(`Another Offhand is stuck while starting in ${paths.home}. Quit it, then try again.`);
+  throw new Error(`Another Offhand is stuck while starting in ${paths.home}. Quit it, then try again.`);
 }

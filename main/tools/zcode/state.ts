@@ -15,7 +15,7 @@ const mostElements = 1_500;
 const characters = limits.resultCharacters - 6_000;
 const indexCharacters = 20;
 
-export function cut(text: string): string {
+function cut(text: string): string {
   return text.length > defaultTextLimit ? `${startOf(text, defaultTextLimit)}…` : text;
 }
 
