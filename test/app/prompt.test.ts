@@ -27,7 +27,12 @@ async function ask({ name = 'writer', target = diary } = {}) {
   const window = await vi.waitUntil(promptWindow, patiently);
   const page = await app.page('prompt');
   const button = (label: string) => page.getByRole('button', { name: label });
-  return { client, read, result, window, page, button };
+  // The last answer closes the page, at times before it has acknowledged the click.
+  const answer = (label: string) =>
+    button(label)
+      .click()
+      .catch((error) => expect(page.isClosed(), error.message).toBe(true));
+  return { client, read, result, window, page, button, answer };
 }
 
 test('it takes no focus, even when clicked, and allows one connection only', async () => {
@@ -50,15 +55,15 @@ test('it takes no focus, even when clicked, and allows one connection only', asy
 });
 
 test('Deny refuses the call, and the next one without asking again', async () => {
-  const { result, read, button } = await ask();
-  await button('Deny').click();
+  const { result, read, answer } = await ask();
+  await answer('Deny');
   expect((await result).receipt.code).toBe('access_denied');
   expect((await read()).text).toContain('The person denied');
 });
 
 test('Always Allow holds for other clients until it is revoked in the panel', async () => {
-  const { result, read, button } = await ask();
-  await button('Always Allow').click();
+  const { result, read, answer } = await ask();
+  await answer('Always Allow');
   expect((await result).isError).toBe(false);
   const other = await app.connect();
   await other.ok('click', diary.target('Near'));
@@ -79,7 +84,7 @@ test('requests queue, and one whose client has left is withdrawn', async () => {
   await first.page.getByText('1 more request').waitFor();
   first.client.close();
   await second.page.getByRole('heading', { name: '“second”' }).waitFor();
-  await second.button('Allow for This Connection').click();
+  await second.answer('Allow for This Connection');
   expect((await second.result).isError).toBe(false);
 });
 
@@ -96,7 +101,7 @@ test('names from a client and from the screen stay text, and cannot push the but
 
 test('an agent can neither see nor answer the prompt', async () => {
   const allowed = await ask({ name: 'allowed' });
-  await allowed.button('Allow for This Connection').click();
+  await allowed.answer('Allow for This Connection');
   await allowed.result;
   await expect.poll(promptWindow).toBeUndefined();
   const { window, button, page } = await ask({ name: 'waiting' });
