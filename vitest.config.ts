@@ -15,6 +15,7 @@ export default defineConfig({
   test: {
     include,
     exclude: process.platform === 'linux' ? [] : testsThatNeedLinux(),
+    globalSetup: ['test/support/build.ts'],
     setupFiles: ['test/support/seed.ts'],
     // Each file runs real apps on a desktop of its own, so two at once fill a small machine.
     maxWorkers: 2,

@@ -1,23 +1,14 @@
-import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import type { PrivateDesktopOptions } from '../../main/desktop/linux/private-desktop.ts';
-import { checkout } from '../../test/support/app.ts';
 import { inWindow } from '../../test/support/bridge.ts';
 import { type TestApp, useDesktop } from '../../test/support/desktop.ts';
 import { TestHost } from '../../test/support/host.ts';
 import { Peer } from '../support/peer.ts';
 
-/** The `offhand` command as `npm run build` left it. */
-export const built = { command: process.execPath, args: [join(checkout, 'dist/offhand.js')] };
-
-export function builtHost() {
-  return new TestHost({ ...built, args: [...built.args, 'serve'] });
-}
-
-/** A desktop and the built `offhand serve`, for the enclosing file or `describe`. */
+/** A desktop and `offhand serve`, for the enclosing file or `describe`. */
 export function useRig(options?: PrivateDesktopOptions, env: NodeJS.ProcessEnv = {}) {
   const desktop = useDesktop(options);
-  const host = builtHost();
+  const host = new TestHost();
   beforeAll(() => host.start({ ...desktop.env, ...env }));
   afterAll(() => host.close());
 

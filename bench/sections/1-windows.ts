@@ -3,11 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
 import { center, contains } from '../../main/base/geometry.ts';
 import { indexOf, inWindow } from '../../test/support/bridge.ts';
+import { TestHost } from '../../test/support/host.ts';
 import { type Subject, subjects } from '../rig/apps.ts';
 import { type Cell, geometricMean, medians, printTable, timed, times } from '../support/figures.ts';
 import { tokenCounter } from '../support/installed.ts';
 import { type Peer, unhurried } from '../support/peer.ts';
-import { builtHost, useRig, type Worked } from '../rig/rig.ts';
+import { useRig, type Worked } from '../rig/rig.ts';
 
 const { desktop, host, work, startPeer } = useRig();
 const tokens = await tokenCounter();
@@ -49,7 +50,7 @@ async function missingFrom(answer: string, peer: Peer, app: Worked, { unseen }: 
 }
 
 async function firstRead(app: Worked) {
-  const fresh = await builtHost().start(desktop.env);
+  const fresh = await new TestHost().start(desktop.env);
   const { read } = inWindow(await fresh.connect(), app);
   return (await timed(read).finally(() => fresh.close())).ms;
 }

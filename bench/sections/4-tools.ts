@@ -4,10 +4,10 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { MenuBarApp } from '../../test/support/app.ts';
 import { byRole, indexOf } from '../../test/support/bridge.ts';
-import { readResult, run } from '../../test/support/host.ts';
+import { offhand, readResult, run } from '../../test/support/host.ts';
 import { launchProbe } from '../../test/support/probe.ts';
 import { medianOf, printTable, timed } from '../support/figures.ts';
-import { built, useRig } from '../rig/rig.ts';
+import { useRig } from '../rig/rig.ts';
 
 type Call = (tool: string, args?: object) => Promise<{ text: string; isError: boolean }>;
 
@@ -34,12 +34,12 @@ const ways: Record<string, () => Promise<Call>> = {
     const client = new Client({ name: 'benchmark', version: '1' });
     onTestFinished(() => client.close());
     const env = host.env as Record<string, string>;
-    await client.connect(new StdioClientTransport({ ...built, args: [...built.args, 'mcp'], env }));
+    await client.connect(new StdioClientTransport({ ...offhand, args: [...offhand.args, 'mcp'], env }));
     return async (name, args) => readResult(await client.callTool({ name, arguments: { ...args } }));
   },
   '`offhand call`': async () => async (tool, args) => {
     const { code, stdout, stderr } = await run(
-      built,
+      offhand,
       ['call', tool, '--args', JSON.stringify(args)],
       host.env,
     );

@@ -5,7 +5,7 @@ import { MenuBarApp } from '../../test/support/app.ts';
 import { inWindow } from '../../test/support/bridge.ts';
 import { fixture, useDesktop } from '../../test/support/desktop.ts';
 import { type Cell, figure, medianOf, printTable, timed } from '../support/figures.ts';
-import { builtHost } from '../rig/rig.ts';
+import { TestHost } from '../../test/support/host.ts';
 import { cpuMs, megabytes } from '../support/usage.ts';
 
 const desktop = useDesktop({ compositor: true });
@@ -14,7 +14,7 @@ const rows: Cell[][] = [];
 const [windDownMs, idleMs] = [11_000, 10_000];
 
 test('start and idle', async () => {
-  const [host, app] = [builtHost(), new MenuBarApp({ debugging: false })];
+  const [host, app] = [new TestHost(), new MenuBarApp({ debugging: false })];
   const calculator = await desktop.launch('galculator');
   onTestFinished(() => calculator.quit());
   const startMs: number[] = [];
@@ -39,7 +39,7 @@ test('start and idle', async () => {
 });
 
 test('a 60 s watch', async () => {
-  const host = await builtHost().start(desktop.env);
+  const host = await new TestHost().start(desktop.env);
   onTestFinished(() => host.close());
   const browser = await desktop.launchChromium(fixture('seeing/motion.html'));
   onTestFinished(() => browser.quit());

@@ -7,13 +7,12 @@ import type { Command } from '../../main/base/command.ts';
 import { version } from '../../main/base/version.ts';
 import { checkout, cursorTip, MenuBarApp, sandboxSwitches } from '../support/app.ts';
 import { useDesktop } from '../support/desktop.ts';
-import { quitHost, readResult, run, TestHost } from '../support/host.ts';
+import { offhand as node, quitHost, readResult, run, TestHost } from '../support/host.ts';
 import { decode } from '../support/pictures.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startShell } from '../support/shell.ts';
 
 const desktop = useDesktop({ compositor: true });
-const node: Command = { command: process.execPath, args: [join(checkout, 'dist/offhand.js')] };
 const packaged: Command = { command: '', args: sandboxSwitches };
 
 beforeAll(async () => {

@@ -1,17 +1,15 @@
 import { spawn } from 'node:child_process';
-import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { controlMethods } from '../../main/mcp/control.ts';
 import { Requester } from '../../main/mcp/requester.ts';
 import { dial } from '../../main/mcp/wire.ts';
-import { checkout, MenuBarApp } from '../support/app.ts';
+import { MenuBarApp } from '../support/app.ts';
 import { useDesktop } from '../support/desktop.ts';
-import { isRunning, newUser, readResult, run, TestHost } from '../support/host.ts';
+import { isRunning, newUser, offhand, readResult, run, TestHost } from '../support/host.ts';
 import { launchProbe } from '../support/probe.ts';
 
 const desktop = useDesktop();
-const node = { command: process.execPath, args: [join(checkout, 'dist/offhand.js')] };
-const serve = () => new TestHost({ ...node, args: [...node.args, 'serve'] });
+const serve = () => new TestHost();
 const rows = ['Read', 'Capture', 'Click', 'Click by events', 'Type', 'Scroll', 'Your focus', 'Your pointer'];
 
 async function start(host: TestHost, access = 'ask') {
@@ -32,7 +30,7 @@ test.each([
 ])('the self-test passes against %s, and leaves the person alone', async (_, create, access) => {
   const host = await start(create(), access);
   const before = await desktop.windows();
-  const command = host instanceof MenuBarApp ? host.program : node;
+  const command = host instanceof MenuBarApp ? host.program : offhand;
   const { code, stdout } = await run(command, ['doctor', '--self-test'], host.env);
   for (const row of rows) expect(stdout).toMatch(new RegExp(`^ok +${row}  `, 'm'));
   expect(code, stdout).toBe(0);
@@ -41,14 +39,14 @@ test.each([
 });
 
 test('with no host and no display, it starts both, and --json gives the same rows', async () => {
-  const { code, stdout } = await run(node, ['doctor', '--self-test', '--json'], newUser());
+  const { code, stdout } = await run(offhand, ['doctor', '--self-test', '--json'], newUser());
   expect(statusesIn(stdout), stdout).toMatchObject(Object.fromEntries(rows.map((row) => [row, 'ok'])));
   expect(code).toBe(0);
 });
 
 test('a pointer that moves fails it', async () => {
   const host = await start(serve());
-  const testing = run(node, ['doctor', '--self-test', '--json'], host.env);
+  const testing = run(offhand, ['doctor', '--self-test', '--json'], host.env);
   await desktop.waitForWindow('Self-Test');
   await desktop.run('xdotool', 'mousemove_relative', 9, 9);
   const { code, stdout } = await testing;

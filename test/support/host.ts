@@ -19,10 +19,10 @@ import type { Profile } from '../../main/tools/engine-port.ts';
 import { scratchFolder } from './scratch.ts';
 import { patiently } from './wire.ts';
 
-/** The `offhand` command, run from source. */
+/** The `offhand` command, as it ships. */
 export const offhand: Command = {
   command: process.execPath,
-  args: [fileURLToPath(new URL('../../main/cli/main.ts', import.meta.url))],
+  args: [fileURLToPath(new URL('../../dist/offhand.js', import.meta.url))],
 };
 
 /** Runs a program to its end. */
@@ -111,7 +111,7 @@ export function newUser(variables: Record<string, string> = {}) {
 }
 
 /**
- * `offhand serve` from source, with a state folder of its own and, unless `env` says otherwise, access
+ * `offhand serve`, with a state folder of its own and, unless `env` says otherwise, access
  * to all apps.
  *
  *     const desktop = useDesktop();
