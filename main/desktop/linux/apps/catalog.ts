@@ -36,7 +36,8 @@ async function entriesIn(folder: string): Promise<[string, DesktopEntry | undefi
       .filter((file) => file.endsWith('.desktop'))
       .map(async (file): Promise<[string, DesktopEntry | undefined]> => {
         const id = basename(file.replaceAll('/', '-'), '.desktop');
-        return [id, parseDesktopEntry(id, await readFile(join(folder, file), 'utf8').catch(() => ''))];
+        const path = join(folder, file);
+        return [id, parseDesktopEntry(id, path, await readFile(path, 'utf8').catch(() => ''))];
       }),
   );
 }
@@ -57,6 +58,7 @@ export class Catalog {
     const found = await Promise.all(folders.map((folder) => entriesIn(join(folder, 'applications'))));
     this.#entries = [...new Map(found.flat()).values()]
       .filter((entry) => entry !== undefined)
+      .filter(({ requires }) => !requires || findProgram(requires, this.#env))
       .toSorted((a, b) => Number(b.isListed) - Number(a.isListed) || a.command.length - b.command.length);
   }
 

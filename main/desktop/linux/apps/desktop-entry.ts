@@ -10,6 +10,11 @@ export interface DesktopEntry {
   command: string[];
   /** The name of the program that the command runs. */
   program: string;
+  /** A program without which the app is not installed. */
+  requires?: string;
+  icon?: string;
+  /** Where the file lies. */
+  path: string;
   windowClass?: string;
   folder?: string;
   /** Shown in the desktop's menus. */
@@ -38,7 +43,7 @@ function splitCommand(line: string): string[] {
 }
 
 /** Nothing for an entry that is deleted, is no application, or needs a terminal. */
-export function parseDesktopEntry(id: string, text: string): DesktopEntry | undefined {
+export function parseDesktopEntry(id: string, path: string, text: string): DesktopEntry | undefined {
   const keys = mainGroup(text);
   const name = keys.get('Name');
   const command = splitCommand(keys.get('Exec') ?? '');
@@ -50,21 +55,35 @@ export function parseDesktopEntry(id: string, text: string): DesktopEntry | unde
     name,
     command,
     program: basename(program),
+    requires: keys.get('TryExec') || undefined,
+    icon: keys.get('Icon'),
+    path,
     windowClass: keys.get('StartupWMClass'),
     folder: keys.get('Path') || undefined,
     isListed: keys.get('NoDisplay') !== 'true',
   };
 }
 
+function documentCode(part: string): string | undefined {
+  return part.match(/%./g)?.find((code) => /%[fu]/i.test(code));
+}
+
 /** The entry's command with the arguments and documents where its field code stands, else at the end. */
-export function commandLine({ command }: DesktopEntry, args: string[], documents: string[]): string[] {
-  const slot = command.find((part) => /^%[fu]$/i.test(part));
-  const asPath = (document: string): string =>
-    slot?.toLowerCase() === '%f' && document.startsWith('file:') ? fileURLToPath(document) : document;
-  const added = [...args, ...documents.map(asPath)];
-  const line = command.flatMap((part) => {
-    if (part === slot) return added;
-    return /^%[^%]$/.test(part) ? [] : [part.replace(/%(.)/g, (_, code) => (code === '%' ? '%' : ''))];
+export function commandLine(entry: DesktopEntry, args: string[], documents: string[]): string[] {
+  const { name, path, icon } = entry;
+  const command = entry.command.some(documentCode) ? entry.command : [...entry.command, '%U'];
+  const expand = (part: string, document = ''): string => {
+    const file = (): string => (document.startsWith('file:') ? fileURLToPath(document) : document);
+    const values: Record<string, string> = { '%': '%', c: name, k: path, u: document, U: document };
+    return part.replace(/%(.)/g, (_, code: string) => (/f/i.test(code) ? file() : (values[code] ?? '')));
+  };
+  const slot = command.findIndex(documentCode);
+  // After `--`, an option would be taken for a file.
+  const optionsEnd = command[slot - 1] === '--' ? slot - 1 : slot;
+  return command.flatMap((part, at) => {
+    const own = at === optionsEnd ? args : [];
+    if (at === slot) return [...own, ...documents.map((document) => expand(part, document))];
+    if (part === '%i') return icon ? ['--icon', icon] : [];
+    return /^%[^%ck]$/.test(part) ? [] : [...own, expand(part)];
   });
-  return slot ? line : [...line, ...added];
 }
