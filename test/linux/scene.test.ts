@@ -51,6 +51,19 @@ describe.each([
     });
   });
 
+  test('a window that is on every workspace stays so when it is restored', async () => {
+    const app = await desktop.launch('xterm');
+    await desktop.cover();
+    const workspace = () => desktop.run('xprop', '-id', app.id, '_NET_WM_DESKTOP');
+    await desktop.run('xdotool', 'set_desktop_for_window', app.id, 0xffffffff);
+    await expect.poll(workspace).toContain('4294967295');
+    await desktop.minimize(app);
+    await driver.arrange(await windowOf(app), { type: 'restore' });
+    expect(await desktop.isMinimized(app)).toBe(false);
+    expect(await workspace()).toContain('4294967295');
+    await app.quit();
+  });
+
   test.each(['mousepad', 'gtk3-demo'])(
     'puts %s exactly where asked, not counting its shadow',
     async (program) => {
@@ -145,5 +158,13 @@ describe('the desktop', () => {
       expect.objectContaining({ name: 'X server', status: 'failed' }),
     );
     await orphan.close();
+  });
+});
+
+describe('on an empty desktop under xfwm4', () => {
+  const { desktop, windowOf } = useDriver({ windowManager: 'xfwm4' });
+
+  test('the first window is listed', async () => {
+    expect(await windowOf(await desktop.launch('xterm'))).toMatchObject({ visibility: 'shown' });
   });
 });

@@ -187,6 +187,13 @@ export class TestDesktop {
     return this.person;
   }
 
+  /** Opens the person's window on an empty desktop. xfwm4 tells the stacking order only once it has had two. */
+  async seat() {
+    const other = await this.launch('xterm');
+    await this.cover();
+    await other.quit();
+  }
+
   /** The active window, the X focus, the stacking order from the bottom up, and the pointer. */
   async witness() {
     const [root, focus, pointer] = await Promise.all([

@@ -3,7 +3,7 @@ import { Failure } from '../../base/failure.ts';
 import { limits } from '../../base/limits.ts';
 import type { Clipboard } from '../port.ts';
 import type { Connection } from './x11/connection.ts';
-import { numbersIn, readProperty, selectionOwner, textIn } from './x11/properties.ts';
+import { numbersIn, propertyState, readProperty, selectionOwner, textIn } from './x11/properties.ts';
 
 const textTargets = ['UTF8_STRING', 'text/plain;charset=utf-8'];
 const requiredTargets = ['TARGETS', 'MULTIPLE', 'TIMESTAMP'];
@@ -12,7 +12,6 @@ const passwordHint = 'x-kde-passwordManagerHint';
 const transfer = '_OFFHAND_TRANSFER';
 /** More than this goes in pieces, as one request holds at most 256 KiB. */
 const pieceBytes = 200_000;
-const propertyState = { written: 0, deleted: 1 };
 
 function silentOwner(): never {
   throw new Failure('app_not_responding', 'The app that holds the clipboard does not answer. Copy again.');

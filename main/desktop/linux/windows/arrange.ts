@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
+import x11 from 'x11';
 import type { Rect } from '../../../base/geometry.ts';
 import { poll } from '../../../base/waiting.ts';
 import type { WindowChange } from '../../scene.ts';
 import type { Connection } from '../x11/connection.ts';
 import { readAtoms, readNumbers } from '../x11/properties.ts';
 import { activeWindow, attributesOf, isViewable, outlineOf } from '../x11/queries.ts';
-import { frameOf } from './describe.ts';
+import { everyWorkspace, frameOf } from './describe.ts';
 
 /** Window managers obey a pager as they obey the person, but second-guess an app. */
 const fromPager = 2;
 const iconic = 3;
 const below = 1;
+const siblingAndStackMode = 0x60;
 const staticGravity = 10;
 const allFourSides = 0xf00;
 const maximized = ['_NET_WM_STATE_MAXIMIZED_VERT', '_NET_WM_STATE_MAXIMIZED_HORZ'];
@@ -22,8 +24,24 @@ async function request(x: Connection, window: number, name: string, data: number
   await x.sync();
 }
 
-export function lowerBeneath(x: Connection, window: number, sibling: number): Promise<void> {
-  return request(x, window, '_NET_RESTACK_WINDOW', [fromPager, sibling, below]);
+export async function lowerBeneath(x: Connection, window: number, sibling: number): Promise<void> {
+  const [supported, restack] = await Promise.all([
+    readNumbers(x, x.root, '_NET_SUPPORTED'),
+    x.atom('_NET_RESTACK_WINDOW'),
+  ]);
+  if (supported.includes(restack))
+    return request(x, window, '_NET_RESTACK_WINDOW', [fromPager, sibling, below]);
+  // xfwm4 knows only the ICCCM's way, in which an app asks for its own window.
+  const event = {
+    name: 'ConfigureRequest',
+    parent: x.root,
+    wid: window,
+    sibling,
+    stackMode: below,
+    mask: siblingAndStackMode,
+  };
+  x.client.SendEvent(x.root, 0, x11.eventMask.SubstructureRedirect | x11.eventMask.SubstructureNotify, event);
+  await x.sync();
 }
 
 async function setMaximized(x: Connection, window: number, on: boolean): Promise<void> {
@@ -70,12 +88,13 @@ async function isShown(x: Connection, window: number): Promise<boolean> {
 /** Window managers focus what they un-minimize, so the person's window gets the focus back afterwards. */
 async function restore(x: Connection, window: number): Promise<void> {
   if (await isShown(x, window)) return;
-  const [person, home, [workspace = 0]] = await Promise.all([
+  const [person, home, [workspace = 0], [ownWorkspace]] = await Promise.all([
     activeWindow(x),
     outlineOf(x, window),
     readNumbers(x, x.root, '_NET_CURRENT_DESKTOP'),
+    readNumbers(x, window, '_NET_WM_DESKTOP'),
   ]);
-  await request(x, window, '_NET_WM_DESKTOP', [workspace, fromPager]);
+  if (ownWorkspace !== everyWorkspace) await request(x, window, '_NET_WM_DESKTOP', [workspace, fromPager]);
   if ((await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN'))
     await activate(x, window);
   await poll(() => isShown(x, window), obeyMs);

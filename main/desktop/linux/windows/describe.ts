@@ -28,7 +28,7 @@ export const describingProperties = [
 ];
 
 const furniture = /_(DESKTOP|DOCK|TOOLTIP|NOTIFICATION|DND|SPLASH)$/;
-const everyWorkspace = 0xffffffff;
+export const everyWorkspace = 0xffffffff;
 
 /** The window without the shadow that an app with its own title bar draws around it. */
 export async function frameOf(x: Connection, id: number): Promise<Rect> {

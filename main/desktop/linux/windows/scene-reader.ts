@@ -10,7 +10,14 @@ import { describe, type Described, describingProperties } from './describe.ts';
 import { readMonitors } from './monitors.ts';
 
 const { PropertyChange, StructureNotify, SubstructureNotify } = x11.eventMask;
-const rootProperties = ['_NET_CLIENT_LIST_STACKING', '_NET_ACTIVE_WINDOW', '_NET_CURRENT_DESKTOP'];
+/** A connection has one event mask for each window, so all who listen to an app's window on it use this. */
+export const windowEvents = PropertyChange | StructureNotify;
+const rootProperties = [
+  '_NET_CLIENT_LIST',
+  '_NET_CLIENT_LIST_STACKING',
+  '_NET_ACTIVE_WINDOW',
+  '_NET_CURRENT_DESKTOP',
+];
 const structureEvents = new Set(['ConfigureNotify', 'MapNotify', 'UnmapNotify', 'DestroyNotify']);
 /** X has no notion of a locked screen: a locker is an unmanaged window on top of the others. */
 const screenLocker = /screensaver|screenlocker|^(i3|xsecure|x)lock$|^light-locker$/i;
@@ -79,16 +86,17 @@ export class SceneReader {
 
   async #build(): Promise<Scene> {
     const x = this.#x;
-    const [managed, [workspace], active, displays] = await Promise.all([
+    const [stacked, managed, [workspace], active, displays] = await Promise.all([
       readNumbers(x, x.root, '_NET_CLIENT_LIST_STACKING'),
+      readNumbers(x, x.root, '_NET_CLIENT_LIST'),
       readNumbers(x, x.root, '_NET_CURRENT_DESKTOP'),
       activeWindow(x),
       readMonitors(x),
     ]);
-    const ids = [...managed, ...(await this.#unmanaged())].toReversed();
+    // xfwm4 leaves a lone window out of the stacking order.
+    const ids = [...new Set([...stacked, ...managed, ...(await this.#unmanaged())])].toReversed();
     // Listening starts before reading, so that no change falls in between.
-    for (const id of ids)
-      x.client.ChangeWindowAttributes(id, { eventMask: PropertyChange | StructureNotify });
+    for (const id of ids) x.client.ChangeWindowAttributes(id, { eventMask: windowEvents });
     const found = await Promise.all(ids.map((id) => describe(x, id, workspace).catch(ignoreRefusal)));
     const all = found.filter((described) => described !== undefined);
     this.cursor = all.find(({ isCursor }) => isCursor)?.window.frame;

@@ -5,6 +5,9 @@ const anyType = 0;
 const wholeValue = 0x1fffffff;
 const latin1Type = 31;
 
+/** What a PropertyNotify event tells. */
+export const propertyState = { written: 0, deleted: 1 };
+
 /** A property that is not set has type 0 and no data. */
 export async function readProperty(x: Connection, window: number, name: string): Promise<Property> {
   const atom = await x.atom(name);
@@ -21,6 +24,13 @@ export function textIn({ type, data }: Property): string {
 
 export async function readNumbers(x: Connection, window: number, name: string): Promise<number[]> {
   return numbersIn(await readProperty(x, window, name));
+}
+
+/** Reads and deletes in one step. */
+export async function takeNumbers(x: Connection, window: number, atom: number): Promise<number[]> {
+  return numbersIn(
+    await x.ask((client, reply) => client.GetProperty(1, window, atom, anyType, 0, wholeValue, reply)),
+  );
 }
 
 export async function readText(x: Connection, window: number, name: string): Promise<string> {

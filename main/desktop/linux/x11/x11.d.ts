@@ -30,6 +30,14 @@ declare module 'x11' {
     property: number;
   }
 
+  export interface RawEvent {
+    name: `XIRaw${'KeyPress' | 'KeyRelease' | 'ButtonPress' | 'ButtonRelease' | 'Motion'}`;
+    seq: number;
+    /** The keycode or the button. */
+    detail: number;
+    deviceId: number;
+  }
+
   export type XEvent =
     | SelectionRequest
     | { name: 'SelectionClear'; time: number }
@@ -40,7 +48,7 @@ declare module 'x11' {
     | { name: 'CreateNotify'; wid: number; overrideRedirect: boolean }
     | { name: 'MapNotify' | 'UnmapNotify' | 'DestroyNotify' | 'ReparentNotify'; wid: number }
     | { name: 'DamageNotify'; damage: number; area: { x: number; y: number; w: number; h: number } }
-    | { name: 'XIRawKeyPress' | 'XIRawMotion'; seq: number; detail: number; deviceId: number };
+    | RawEvent;
 
   export interface InputDevice {
     deviceId: number;
@@ -137,6 +145,7 @@ declare module 'x11' {
     QueryExtension(name: string, reply: Reply<{ present: number }>): void;
     GetInputFocus(reply: Reply<{ focus: number }>): void;
     QueryPointer(window: number, reply: Reply<{ rootX: number; rootY: number; keyMask: number }>): void;
+    GetPointerMapping(reply: Reply<number[]>): void;
     GetKeyboardMapping(first: number, count: number, reply: Reply<number[][]>): void;
     GetModifierMapping(reply: Reply<number[][]>): void;
 
@@ -155,6 +164,8 @@ declare module 'x11' {
   export interface Display {
     client: Client;
     screen: { root: number }[];
+    /** The bits of an id that do not tell which client made it. */
+    resource_mask: number;
     min_keycode: number;
     max_keycode: number;
   }
@@ -169,7 +180,10 @@ declare module 'x11' {
   const x11: {
     createClient(options: Options, ready: (error: Error | undefined, display: Display) => void): Client;
     parseDisplay(name: string): { displayNum: string; screenNum: string | number };
-    eventMask: Record<'PropertyChange' | 'StructureNotify' | 'SubstructureNotify', number>;
+    eventMask: Record<
+      'PropertyChange' | 'StructureNotify' | 'SubstructureNotify' | 'SubstructureRedirect',
+      number
+    >;
     keySyms: Record<string, { code: number; description?: string | null } | undefined>;
   };
   export default x11;
