@@ -45,12 +45,14 @@ export const DesktopEvent = z.discriminatedUnion('type', [
   /** The person, never Offhand, pressed Escape or moved the pointer. Only while `watchPerson` is on. */
   z.object({ type: z.literal('escape') }),
   z.object({ type: z.literal('pointer'), point: Point }),
+  /** Likewise, they did what people do to switch windows: a shortcut such as Alt+Tab, or a click at `point`. */
+  z.object({ type: z.literal('switch'), point: Point.optional() }),
 ]);
 export type DesktopEvent = z.infer<typeof DesktopEvent>;
 
 /**
- * One desktop's primitives, with no policy. All geometry is in desktop units: pixels on X11, points on
- * macOS, with the origin at the primary display's top left.
+ * One desktop's primitives, with no policy. All geometry is in desktop units: on X11 pixels from the top
+ * left of all displays, on macOS points from the top left of the primary one.
  *
  * Methods reject with a `Failure`: `stale_element` for a handle whose element is gone,
  * `window_unavailable` for a window that is gone, `unsupported` when the element lacks the ability,

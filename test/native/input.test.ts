@@ -336,3 +336,19 @@ test("the person's Escapes and moves are reported, and never Offhand's own or an
   await desktop.watchPerson(false);
   expect(mac.isTapOn).toBe(false);
 });
+
+test("the person's Command-Tab and clicks count as switching windows, and their other shortcuts do not", async () => {
+  const { mac, desktop } = await startForm();
+  const heard: object[] = [];
+  desktop.events.subscribe((event) => event.type !== 'scene' && heard.push(event));
+  await desktop.watchPerson(true);
+
+  const [s, tab] = [1, 48];
+  for (const key of [s, tab]) {
+    mac.tap({ type: 12, flags: 0x100000 });
+    mac.tap({ type: 10, fields: { 9: key } });
+    mac.tap({ type: 12, flags: 0 });
+  }
+  mac.tap({ type: 1, location: { x: 40, y: 30 } });
+  await expect.poll(() => heard).toEqual([{ type: 'switch' }, { type: 'switch', point: { x: 40, y: 30 } }]);
+});

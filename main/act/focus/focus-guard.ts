@@ -1,6 +1,7 @@
 import { attached } from '../../base/attached.ts';
 import type { Unsubscribe } from '../../base/emitter.ts';
 import { contains, distance, type Point } from '../../base/geometry.ts';
+import type { DesktopEvent } from '../../desktop/port.ts';
 import type { Scene, Window } from '../../desktop/scene.ts';
 import type { Desk } from '../../session/desk.ts';
 import type { Session } from '../../session/session.ts';
@@ -27,12 +28,16 @@ interface Watch extends Suspect {
 
 /** If the focus keeps going there, it is the person who wants it there. */
 const mostHandBacks = 3;
+/** How long the focus may take to follow the person's shortcut or click. */
+const switchingMs = 1_000;
 
 /** Gives the person their focus back when an app takes it because of something that an agent did. */
 class FocusGuard {
   readonly #desk: Desk;
   readonly #watches = new Map<Suspect['key'], Watch>();
   #home: number | undefined;
+  /** The person's last move to switch windows, until the focus has followed it. */
+  #switch: { at: number; point?: Point } | undefined;
   #unsubscribe: Unsubscribe | undefined;
   #checking = Promise.resolve();
   #queued = false;
@@ -45,7 +50,7 @@ class FocusGuard {
   watch(session: Session, scene: Scene, suspect: Suspect): () => Promise<void> {
     const { desktop } = this.#desk;
     if (!this.#unsubscribe) this.#home = scene.activeWindow;
-    this.#unsubscribe ??= desktop.events.subscribe(({ type }) => type === 'scene' && void this.#checkSoon());
+    this.#unsubscribe ??= desktop.events.subscribe((event) => this.#notice(event));
     clearTimeout(this.#watches.get(suspect.key)?.timer);
     const known = new Set(scene.windows.map(({ id }) => id));
     const pointer = desktop.pointer().catch(() => undefined);
@@ -70,6 +75,17 @@ class FocusGuard {
     this.#unsubscribe = undefined;
   }
 
+  #notice(event: DesktopEvent): void {
+    if (event.type === 'scene') void this.#checkSoon();
+    if (event.type === 'switch') this.#switch = { at: performance.now(), point: event.point };
+  }
+
+  /** A click in their own window is no wish to leave it. */
+  #choseToLeave(home: Window, when: number): boolean {
+    if (!this.#switch || when - this.#switch.at > switchingMs) return false;
+    return !this.#switch.point || !contains(home.frame, this.#switch.point);
+  }
+
   #checkSoon(): Promise<void> {
     if (this.#queued) return this.#checking;
     this.#queued = true;
@@ -82,13 +98,16 @@ class FocusGuard {
 
   async #check(): Promise<void> {
     const { desktop } = this.#desk;
+    const when = performance.now();
     const scene = await desktop.scene();
     const active = scene.windows.find(({ id }) => id === scene.activeWindow);
     if (!active || active.id === this.#home) return;
     const home = scene.windows.find(({ id, visibility }) => id === this.#home && visibility === 'shown');
-    const thief = home && active.owner !== home.id ? await this.#thiefOf(active, scene) : undefined;
+    const mayBeTheft = home && active.owner !== home.id && !this.#choseToLeave(home, when);
+    const thief = mayBeTheft ? await this.#thiefOf(active, scene) : undefined;
     if (!home || !thief) {
       this.#home = active.id;
+      this.#switch = undefined;
       return;
     }
     const notice = 'The app took the focus; Offhand gave it back to the person at once.';
@@ -102,7 +121,7 @@ class FocusGuard {
       if (!watch.known.has(active.id)) return watch;
       const [then, now] = await Promise.all([watch.pointer, this.#desk.desktop.pointer()]);
       const moved = then !== undefined && distance(then, now) > 0;
-      // Afterwards it is as likely to be the person, who then needs to ask only twice.
+      // Afterwards it may be the person by way of a launcher or a script, who then needs to ask only twice.
       if (watch.acting ? !(moved && contains(active.frame, now)) : !moved && !watch.doubted) {
         watch.doubted = !watch.acting;
         return watch;

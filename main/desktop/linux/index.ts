@@ -11,7 +11,8 @@ import { paintOutCursor } from './capture/without-cursor.ts';
 import { displayChecks } from './checks.ts';
 import { Selection } from './clipboard.ts';
 import { Keyboard } from './input/keyboard.ts';
-import { isRelease, QuietInput } from './input/quiet-input.ts';
+import { isRelease } from './input/player.ts';
+import { QuietInput } from './input/quiet-input.ts';
 import { RealInput } from './input/real-input.ts';
 import { recognizeText, tesseractCheck } from './tesseract.ts';
 import { arrange } from './windows/arrange.ts';
@@ -45,7 +46,7 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
   const catalog = new Catalog(env);
   await Promise.all([catalog.refresh(), x.openWill(env)]);
   const scenes = await SceneReader.open(x, catalog);
-  const newcomers = new Newcomers(x, await x.atom('_NET_CLIENT_LIST'));
+  const newcomers = await Newcomers.open(x);
   const camera = new Camera(forPixels, (window) => pingApp(x, window));
   const clipboard = new Selection(forClipboard);
   const keyboard = new Keyboard(x);

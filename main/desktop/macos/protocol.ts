@@ -114,6 +114,7 @@ export type Fault = z.infer<typeof Fault>;
 export const HelperEvent = z.discriminatedUnion('event', [
   z.object({ event: z.enum(['scene', 'escape']) }),
   z.object({ event: z.literal('pointer'), point: Point }),
+  z.object({ event: z.literal('switch'), point: Point.optional() }),
   z.object({ event: z.literal('notification'), pid: z.number(), name: z.string() }),
 ]);
 export type HelperEvent = z.infer<typeof HelperEvent>;

@@ -94,6 +94,7 @@ export class Watches {
 
   #pass(event: HelperEvent): void {
     if (event.event === 'pointer') return this.events.emit({ type: 'pointer', point: event.point });
+    if (event.event === 'switch') return this.events.emit({ type: 'switch', point: event.point });
     if (event.event !== 'notification') return this.events.emit({ type: event.event });
     if (windowNotifications.includes(event.name)) this.events.emit({ type: 'scene' });
     if (this.#apps.get(event.pid)?.watchers) this.events.emit({ type: 'tree', pid: event.pid });

@@ -44,6 +44,8 @@ public struct CGEventFlags: OptionSet {
   public let rawValue: UInt64
 
   public init(rawValue: UInt64) { self.rawValue = rawValue }
+
+  public static let maskCommand = CGEventFlags(rawValue: 0x100000)
 }
 
 public final class CGEventSource {
@@ -90,6 +92,7 @@ public final class CGEvent {
   private init(announced: Answer) {
     type = CGEventType(rawValue: UInt32(announced.type.int))!
     location = announced.location.point
+    flags = CGEventFlags(rawValue: UInt64(announced.flags.int))
     for (number, value) in announced.fields.raw as? [String: Any] ?? [:] {
       fields[number] = (value as? NSNumber)?.int64Value
     }

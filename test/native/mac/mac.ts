@@ -120,7 +120,7 @@ export class Mac {
   }
 
   /** An event on its way from the hardware, or from a process that posts as if it were. */
-  tap(event: { type: number; location?: object; fields?: object }) {
+  tap(event: { type: number; location?: object; fields?: object; flags?: number }) {
     const isNotice = event.type > 0xffff;
     if (isNotice || (this.isTapOn && (this.#tapMask >> event.type) & 1)) this.announce('tap', event);
   }

@@ -1,5 +1,5 @@
 import { Failure } from '../../../base/failure.ts';
-import { contains, intersect, type Point, type Rect } from '../../../base/geometry.ts';
+import type { Point } from '../../../base/geometry.ts';
 import { RecentMap } from '../../../base/recent-map.ts';
 import { type Gesture, type InputEvent, Traits } from '../../input.ts';
 import type { Scene, Window } from '../../scene.ts';
@@ -9,8 +9,9 @@ import { type Connection, ignoreRefusal } from '../x11/connection.ts';
 import { hostOf, pingApp } from '../x11/ping.ts';
 import { windowManagerName } from '../x11/properties.ts';
 import type { Keyboard } from './keyboard.ts';
-import { type Device, type DeviceEvent, play } from './player.ts';
+import { type Device, type DeviceEvent, isRelease, play } from './player.ts';
 import { Pretence } from './pretence.ts';
+import { partsOnScreen, requireReach } from './reach.ts';
 import { SeatDevice } from './seat-device.ts';
 import { SpareSeat } from './spare-seat.ts';
 import { StandIns } from './stand-ins.ts';
@@ -27,10 +28,6 @@ function gestureOf(event: DeviceEvent): Gesture {
   return event.type === 'move' && event.buttons.length > 0 ? 'drag' : gestures[event.type];
 }
 
-export function isRelease(event: InputEvent): boolean {
-  return ('down' in event && !event.down) || (event.type === 'focus' && !event.on);
-}
-
 /** With Control and Alt, these make a real keyboard switch consoles or end the session. */
 function isForServer(event: DeviceEvent): boolean {
   if (event.type !== 'key' || !/^(f\d+|backspace|kp_.*)$/.test(event.key)) return false;
@@ -42,18 +39,10 @@ function hasOtherMenu({ windows }: Scene, { pid }: Window): boolean {
   return windows.some((other) => other.kind === 'popup' && other.pid !== pid);
 }
 
-function partsOnScreen({ displays }: Scene, { frame }: Window): Rect[] {
-  return displays.flatMap((display) => intersect(display.frame, frame) ?? []);
-}
-
-/** Where the seat enters the window to press keys. A real pointer cannot leave the screen. */
-function entryPoint(scene: Scene, window: Window, pressedAt?: Point): Point {
-  const part = partsOnScreen(scene, window).find((rect) => !pressedAt || contains(rect, pressedAt));
-  if (part) return { x: part.x + (part.width >> 1), y: part.y + (part.height >> 1) };
-  throw new Failure(
-    'out_of_view',
-    'That part of the window is off the screen. Move the window, or use an element.',
-  );
+/** Where the seat enters the window to press keys. */
+function entryPoint({ displays }: Scene, window: Window, pressedAt?: Point): Point {
+  const part = requireReach(partsOnScreen(displays, window), pressedAt);
+  return { x: part.x + (part.width >> 1), y: part.y + (part.height >> 1) };
 }
 
 /** Input for a window that is not in front: events sent to it, or the spare seat where it ignores those. */
@@ -194,7 +183,7 @@ export class QuietInput {
   async #loadKeymap(window: Window, scene: Scene): Promise<void> {
     if (this.#hasKeymap.has(window.pid)) return;
     if (toolkitOf(window.pid).real.includes('keys')) {
-      if (!partsOnScreen(scene, window).length) return;
+      if (!partsOnScreen(scene.displays, window).length) return;
       const device = new SeatDevice(await this.#openSeat(), window, entryPoint(scene, window));
       for (const down of [true, false]) await device.key(noKey, down, 0);
       await device.flush();

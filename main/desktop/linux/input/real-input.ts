@@ -1,22 +1,28 @@
-import type { XEvent } from 'x11';
+import type { RawEvent } from 'x11';
 import { Emitter } from '../../../base/emitter.ts';
 import { distance, type Point } from '../../../base/geometry.ts';
 import type { InputEvent } from '../../input.ts';
 import type { DesktopEvent } from '../../port.ts';
 import type { Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
+import { readMonitors } from '../windows/monitors.ts';
 import type { Connection } from '../x11/connection.ts';
 import { pingApp } from '../x11/ping.ts';
 import { pointerPosition } from '../x11/queries.ts';
 import { type Keyboard, shiftMask } from './keyboard.ts';
 import { coreKeyboard } from './keymap.ts';
 import { keysymOfKey } from './keysyms.ts';
-import { type Device, fake, play } from './player.ts';
+import { PersonKeys } from './person-keys.ts';
+import { type Device, fake, isRelease, play } from './player.ts';
+import { requireReach } from './reach.ts';
 
 const masterDevices = 1;
 /** The ids of the pointer and keyboard that every X server starts with. */
 const personDevices = [2, 3];
 const capsLockMask = 2;
+const rawEvents = ['RawKeyPress', 'RawKeyRelease', 'RawButtonPress', 'RawButtonRelease', 'RawMotion'];
+/** Higher ones are the wheel's. */
+const lastClickButton = 3;
 
 /** The pointer and keyboard that the person uses: moving them, and noticing when the person does. */
 export class RealInput {
@@ -27,21 +33,23 @@ export class RealInput {
   readonly #ownRequests = new Set<number>();
   /** Where the pointer was last seen or put, while the person is being watched. */
   #pointer: Point | undefined;
+  #keys = new PersonKeys();
 
   constructor(x: Connection, keyboard: Keyboard) {
     this.#x = x;
     this.#keyboard = keyboard;
     // A lost server is reported by the next call.
     x.events.subscribe((event) => {
-      if (event.name !== 'XIRawKeyPress' && event.name !== 'XIRawMotion') return;
-      if (personDevices.includes(event.deviceId) && !this.#ownRequests.has(event.seq))
+      if ('deviceId' in event && personDevices.includes(event.deviceId) && !this.#ownRequests.has(event.seq))
         this.#notice(event).catch(() => {});
     });
   }
 
   /** Raw events arrive whoever has the focus, and take nothing away from them. */
   async watch(on: boolean): Promise<void> {
-    const mask = on ? ['RawKeyPress', 'RawMotion'] : [];
+    const mask = on ? rawEvents : [];
+    // A key may have been let go while nobody listened.
+    this.#keys = new PersonKeys();
     (await this.#x.extension('xinput')).XISelectEvents(this.#x.root, { deviceId: masterDevices, mask });
     const pointer = await pointerPosition(this.#x);
     this.#pointer = on ? pointer : undefined;
@@ -49,6 +57,8 @@ export class RealInput {
 
   async send(window: Window, events: InputEvent[]): Promise<void> {
     const x = this.#x;
+    const screens = (await readMonitors(x)).map(({ frame }) => frame);
+    for (const event of events) if ('point' in event && !isRelease(event)) requireReach(screens, event.point);
     const caughtUp = (): Promise<void> => pingApp(x, window, { maybeSent: true });
     const stage = {
       device: await this.#device(),
@@ -74,6 +84,8 @@ export class RealInput {
     const { client, root } = this.#x;
     const xtest = await this.#x.extension('xtest');
     const shiftKey = (await this.#keyboard.layout()).strokes.get(keysymOfKey('shift'))?.keycode ?? 0;
+    // The server applies a left-handed person's swap of the buttons to ours too.
+    const buttons = await this.#x.ask<number[]>((_, reply) => client.GetPointerMapping(reply));
     const send = (type: number, detail: number, { x, y } = { x: 0, y: 0 }): void => {
       xtest.FakeInput(type, detail, 0, root, x, y);
       this.#ownRequests.add(client.seq_num);
@@ -102,7 +114,7 @@ export class RealInput {
       move,
       button: async (button, down, point) => {
         await move(point);
-        press('button', button, down);
+        press('button', buttons.indexOf(button) + 1 || button, down);
       },
       key: async ({ keycode, shift }, down, state) => {
         const needsShift = shift && !(state & shiftMask);
@@ -131,12 +143,18 @@ export class RealInput {
     });
   }
 
-  async #notice({ name, detail }: Extract<XEvent, { name: 'XIRawKeyPress' | 'XIRawMotion' }>): Promise<void> {
+  async #notice({ name, detail }: RawEvent): Promise<void> {
     if (name === 'XIRawMotion') return this.#noticePointer();
-    const keysym = await this.#x.ask<number[][]>((client, reply) =>
+    if (name === 'XIRawButtonPress' || name === 'XIRawButtonRelease') {
+      if (detail <= lastClickButton)
+        this.fromPerson.emit({ type: 'switch', point: await pointerPosition(this.#x) });
+      return;
+    }
+    const keysyms = await this.#x.ask<number[][]>((client, reply) =>
       client.GetKeyboardMapping(detail, 1, reply),
     );
-    if (keysym[0]?.[0] === keysymOfKey('escape')) this.fromPerson.emit({ type: 'escape' });
+    const type = this.#keys.read(keysyms[0]?.[0] ?? 0, name === 'XIRawKeyPress');
+    if (type) this.fromPerson.emit({ type });
   }
 
   async #noticePointer(): Promise<void> {
