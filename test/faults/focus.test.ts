@@ -34,6 +34,7 @@ describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
     await expect.poll(active).toBe(app.id);
     await app.ok('click', byRole('button', '7'));
     expect(await active()).toBe(app.id);
+    expect(await desktop.person.events()).not.toContain('FocusIn normal');
   }
 
   test("the person's first Alt+Tab to an app that was just opened and clicked in stands", async () => {
@@ -59,6 +60,7 @@ describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
 
   test('an app that takes the focus while the person types and clicks in their own window loses it again', async () => {
     const { app, person } = await openCalculator();
+    await app.ok('click', byRole('button', '8'));
     const work = ['mousemove', 600, 400, 'click', 1, 'key', 'a', 'Tab', 'alt+b', 'Return'];
     await desktop.run('xdotool', ...work, 'windowactivate', app.id);
     await expect

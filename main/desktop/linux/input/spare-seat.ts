@@ -150,7 +150,11 @@ export class SpareSeat {
 
   async dismiss(window: number): Promise<void> {
     await this.#setClientPointer(window, personPointer);
-    await this.#dropFocus();
+    await this.#turns.take(async () => {
+      // The person's focus must not move between our looking it up and telling the window manager of it.
+      this.x.client.GrabServer();
+      await this.#dropFocus().finally(() => this.x.client.UngrabServer());
+    });
   }
 
   /** Gives a window this keyboard's focus and takes it away again, by a grab, which window managers ignore. */
