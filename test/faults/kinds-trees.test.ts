@@ -95,6 +95,8 @@ test('without the accessibility bus, calls name the fix, pixels still work, and 
     expect(refusal.text).toMatch(advice);
   }
 
+  expect((await app.call('click', byRole('button'))).text).toMatch(advice);
+
   expect((await app.client.ok('list_apps')).text).toContain('Qt 5 probe');
   expect((await app.ok('screenshot')).images).toHaveLength(1);
   await app.ok('click', { ...(await probe.pointOf('press')), space: 'desktop' });

@@ -89,15 +89,13 @@ export async function elementByLocator(call: Call, place: Place, source: string)
     parts.filter(
       ({ window }) => !blockerOf(place, place.scene.windows.find(({ id }) => id === window.id) ?? window),
     );
-  // Only a window with nothing out of view can prove from what is in view that there is one match.
-  const last = trackerOf(place).lastRead?.snapshot;
-  const inView = last && hasMoreOutOfView(last) ? undefined : await recentSnapshot(place, freshMs);
-  const isEnough =
-    inView && !hasMoreOutOfView(inView) && matchesIn(inView, locator, reachable(inView)).length > 0;
-  const snapshot = isEnough ? inView : await readSnapshot(place, 'all', needlessFor(locator));
-  const matches = matchesIn(snapshot, locator, reachable(snapshot));
+  const search = (snapshot: Snapshot): Match[] => matchesIn(snapshot, locator, reachable(snapshot));
+  const snapshot = await snapshotToSearch(place, locator, (one) => search(one).length > 0);
+  const matches = search(snapshot);
   const [match] = matches;
   if (!match) {
+    const problem = rootsOf(snapshot).length === 0 && snapshot.parts.at(-1)?.problem;
+    if (problem) throw new Failure('element_not_found', problem);
     const why = reachable(snapshot).length < snapshot.parts.length ? ' in the open modal dialog' : '';
     const doubt = isIncomplete(snapshot) ? ', though the tree could not be read whole' : '';
     throw new Failure(
@@ -115,6 +113,23 @@ export async function elementByLocator(call: Call, place: Place, source: string)
   }
   const element = await inspect(place, match.window, match.node.handle);
   return { ...element, node: { ...element.node, children: match.node.children } };
+}
+
+async function snapshotToSearch(
+  place: Place,
+  locator: Locator,
+  hasMatch: (snapshot: Snapshot) => boolean,
+): Promise<Snapshot> {
+  const tracker = trackerOf(place);
+  // Only a window with nothing out of view can prove from what is in view that there is one match.
+  const last = tracker.lastRead?.snapshot;
+  const inView = last && hasMoreOutOfView(last) ? undefined : await recentSnapshot(place, freshMs);
+  if (inView && !hasMoreOutOfView(inView) && hasMatch(inView)) return inView;
+  const readAll = (): Promise<Snapshot> => readSnapshot(place, 'all', needlessFor(locator));
+  const events = tracker.counts.structure;
+  const whole = await readAll();
+  // An element that the app replaced in the middle of the read is missing from it.
+  return tracker.counts.structure === events || hasMatch(whole) ? whole : readAll();
 }
 
 function hasMoreOutOfView(snapshot: Snapshot): boolean {

@@ -18,7 +18,7 @@ const decoration = 120;
 const rememberedWindows = 200;
 
 /** Toolkits count in their own units on a scaled display, and GTK 4 from the corner of the window. */
-export function place(family: Family, own: Rect, frame: Rect): Placement {
+function place(family: Family, own: Rect, frame: Rect): Placement {
   if (family === 'qt') return { own, desktop: frame };
   const scale = Math.max(1, Math.round(frame.width / own.width));
   const [width, height] = [own.width * scale, own.height * scale];
