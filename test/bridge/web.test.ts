@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { steadyName } from '../../main/desktop/steady-name.ts';
 import { byLabel, byRole, expectRefused, indexOf, page, useBridge } from '../support/bridge.ts';
 
 const { desktop, work } = useBridge();
@@ -192,4 +193,12 @@ test('wait_for ends on the change, and says when a condition does not hold', asy
   const waited = await browser.until({ text: 'Ready', text_gone: 'Waiting', title: 'slow', stable: true });
   expect(waited.receipt.verdict).toBe('satisfied');
   await browser.ok('wait_for', { ...byRole('button', 'Gone'), state: 'absent', timeout_ms: 0 });
+});
+
+test("a tab is named after its page, without Chromium's running count of its memory", async () => {
+  const browser = await open('form');
+  const tabs = async () => (await browser.read()).text.match(/tab ".*"/g);
+  expect(await tabs()).toEqual(['tab "Order form"']);
+  expect(steadyName('tab', 'Order form - Memory usage - 22.6 MB')).toBe('Order form');
+  expect(steadyName('tab', 'Disk - Free - 20 GB')).toBe('Disk - Free - 20 GB');
 });

@@ -1,3 +1,4 @@
+import { steadyName } from '../steady-name.ts';
 import type { RawNode, State } from '../tree.ts';
 import { shortcutOf } from './keys.ts';
 import type { Snapshot, Walk, WalkedNode } from './protocol.ts';
@@ -89,7 +90,7 @@ function statesOf({ element, offscreen }: WalkedNode, role: string): State[] {
 function toNode(walked: WalkedNode, role: string, label: Snapshot | undefined): RawNode {
   const { element } = walked;
   const { texts } = element;
-  const name = nameOf(element, role, label);
+  const name = steadyName(role, nameOf(element, role, label));
   const value = valueOf(element, role);
   return {
     handle: String(element.handle),
@@ -97,7 +98,7 @@ function toNode(walked: WalkedNode, role: string, label: Snapshot | undefined): 
     name,
     value,
     valueLength: value === undefined ? undefined : element.valueLength,
-    description: [texts.AXHelp, texts.AXDescription].find((text) => text && text !== name),
+    description: [texts.AXHelp, texts.AXDescription].find((text) => text && steadyName(role, text) !== name),
     placeholder: texts.AXPlaceholderValue || undefined,
     // AppKit makes up identifiers that begin with an underscore.
     testId: [texts.AXDOMIdentifier, texts.AXIdentifier].find((id) => id && !id.startsWith('_')),

@@ -1,3 +1,4 @@
+import { steadyName } from '../../steady-name.ts';
 import { accessible, text } from './calls.ts';
 import { unanswered } from './dbus/call.ts';
 import type { Element } from './element.ts';
@@ -59,7 +60,7 @@ export async function nameOf(
 ): Promise<string> {
   const { family, isWeb } = element.app;
   const own = await ownName(element, role);
-  if (isWeb) return (await element.kind()) === 'label' ? '' : own;
+  if (isWeb) return (await element.kind()) === 'label' ? '' : steadyName(role, own);
   if (role === 'combobox') return own && own !== (await value).value ? own : labelOf(element);
   if (role === 'tablist' && family === 'qt') return '';
   // GTK 4 leaves the mnemonic's mark in, and says the label twice.
