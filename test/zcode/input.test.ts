@@ -221,5 +221,6 @@ test('what changes by itself between two reads is not taken for the effect of a 
     return ticks.size > 1 && elementIn(state, { name: 'Idle' });
   }, patiently);
 
-  expect((await agent.act('left_click', { target })).action_receipt.effect).toBe('unknown');
+  const { action_receipt, message } = await agent.act('left_click', { target });
+  expect(action_receipt.effect, message).toBe('unknown');
 });

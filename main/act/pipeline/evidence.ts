@@ -26,7 +26,11 @@ export function showsEffect(
   const keepsTitle = ({ window }: Snapshot): boolean => window.title === before.window.title;
   if (!keepsTitle(after) && seen.every(keepsTitle)) return true;
 
-  const isRestless = restlessIn(seen.flatMap((view) => diff(view, before)));
+  // Each view is held against each later one, since any may have caught a text while it was being replaced.
+  const views = [...seen, before];
+  const isRestless = restlessIn(
+    views.flatMap((view, at) => views.slice(at + 1).flatMap((later) => diff(view, later))),
+  );
   return diff(before, after).some(({ row: { item }, focusOnly }) => {
     const isSubject = item.node.handle === expected.subject?.node.handle;
     if (focusOnly) return expected.movesFocus === true || (isSubject && isTextField(item.node));
