@@ -89,15 +89,19 @@ describe('any window manager', () => {
     await expect.poll(() => readFile(join(desktop.home, 'typed'), 'utf8')).toBe('Café Мир\n');
   });
 
-  test('LibreOffice takes posted text and chords', async () => {
+  test('LibreOffice takes posted text in order, and chords', async () => {
     const writer = await launchWriter(desktop);
     await desktop.cover();
     expect(await driver.traits(await windowOf(writer))).toMatchObject({ toolkit: 'LibreOffice' });
-    await post(writer, [{ type: 'text', text: 'Café Мир 你好😀' }]);
     // Its Copy command is enabled some time after there is a selection.
     const copyAll = () =>
       post(writer, [...press('a', 'control'), ...press('c', 'control')]).then(() => driver.readClipboard());
-    await expect.poll(copyAll).toMatchObject({ text: 'Café Мир 你好😀' });
+    // An emoji overtakes the letters before it only now and then. Each round replaces the last.
+    for (let round = 1; round <= 10; round++) {
+      const text = `Café Мир 你好😀${round}`;
+      await post(writer, [{ type: 'text', text }]);
+      await expect.poll(copyAll).toMatchObject({ text });
+    }
     await desktop.expectUndisturbed();
     await writer.quit();
   });

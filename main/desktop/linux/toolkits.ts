@@ -17,6 +17,8 @@ export interface Toolkit extends Pick<
   dozes?: boolean;
   /** Whether it knows a shortcut's letter by the key's place, as opposed to by its symbol. */
   chordsByPlace?: boolean;
+  /** Whether it holds letters back while more keys wait, but takes a character beyond U+FFFF at once. */
+  emojiOvertake?: boolean;
 }
 
 const allBut = (...left: Gesture[]): Gesture[] =>
@@ -52,7 +54,10 @@ const toolkits: [RegExp, Toolkit][] = [
   [/\/libxul\.so/, { ...plain, name: 'Firefox', quietFocus: true }],
   [/\/libQt6Gui\./, { ...qt, name: 'Qt 6' }],
   [/\/libQt5Gui\./, { ...qt, name: 'Qt 5' }],
-  [/\/libvclplug_gtk3lo\./, { ...gtk, name: 'LibreOffice', textWrites: false, notchRows: 3 }],
+  [
+    /\/libvclplug_gtk3lo\./,
+    { ...gtk, name: 'LibreOffice', textWrites: false, notchRows: 3, emojiOvertake: true },
+  ],
   // The spare seat cannot stay over a covered window, so nothing hovers.
   [/\/libgtk-4\./, { ...gtk, name: 'GTK 4', sent: [], real: allBut('move') }],
   [/\/libgtk-3\./, { ...gtk, name: 'GTK 3' }],

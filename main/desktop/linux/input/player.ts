@@ -20,6 +20,9 @@ export const fake = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 
 
 export const anyButton = 0x700;
 
+/** It types nothing, and so makes an app put in the letters that it was holding back. */
+const voidSymbol = 0xffffff;
+
 const letterRows = [
   { first: 24, letters: 'qwertyuiop' },
   { first: 38, letters: 'asdfghjkl' },
@@ -68,7 +71,11 @@ export async function play(
     const tap = async (strokes: Stroke[]): Promise<void> => {
       for (const stroke of strokes) for (const down of [true, false]) await device.key(stroke, down, 0);
     };
-    return keyboard.type(Array.from(event.text, keysymOfCharacter), tap, caughtUp);
+    const keysyms = Array.from(event.text).flatMap((character) => [
+      ...(toolkit.emojiOvertake && character.length > 1 ? [voidSymbol] : []),
+      keysymOfCharacter(character),
+    ]);
+    return keyboard.type(keysyms, tap, caughtUp);
   }
   const layout = await keyboard.layout();
   const state = heldMask(event, layout);
