@@ -1,15 +1,12 @@
 import { spawn } from 'node:child_process';
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { controlMethods } from '../../main/mcp/control.ts';
 import { Requester } from '../../main/mcp/requester.ts';
 import { dial } from '../../main/mcp/wire.ts';
-import { checkout, MenuBarApp } from '../support/app.ts';
+import { MenuBarApp } from '../support/app.ts';
 import { useDesktop } from '../support/desktop.ts';
-import { isRunning, newUser, offhand, readResult, run, TestHost } from '../support/host.ts';
+import { isRunning, newUser, offhand, readResult, run, TestHost, withoutApp } from '../support/host.ts';
 import { launchProbe } from '../support/probe.ts';
-import { scratchFolder } from '../support/scratch.ts';
 
 const desktop = useDesktop();
 const serve = () => new TestHost();
@@ -58,11 +55,8 @@ test('a pointer that moves fails it', async () => {
 });
 
 test('a host that has no app to draw the window says so', async () => {
-  // As npm installs it: the built files, with no Electron beside them.
-  const dist = join(scratchFolder(), 'dist');
-  cpSync(join(checkout, 'dist'), dist, { recursive: true });
-  cpSync(join(checkout, 'package.json'), join(dist, '../package.json'));
-  const host = new TestHost({ ...offhand, args: [join(dist, 'offhand.js'), 'serve'] });
+  const { command, args } = withoutApp();
+  const host = new TestHost({ command, args: [...args, 'serve'] });
   const { code, stdout } = await (await start(host)).run('doctor', '--self-test');
   expect(stdout).toMatch(/^failed +Self-test +The test window is drawn by the Offhand app/m);
   expect(code).toBe(1);

@@ -8,7 +8,7 @@ import { askHost } from '../../main/mcp/requester.ts';
 import { prepareHome, statePaths } from '../../main/store/home.ts';
 import { variables } from '../../main/store/variables.ts';
 import { useDesktop } from '../support/desktop.ts';
-import { newUser, offhand, quitHost, readResult, run } from '../support/host.ts';
+import { newUser, offhand, quitHost, readResult, run, withoutApp } from '../support/host.ts';
 
 const desktop = useDesktop();
 const app = 'galculator';
@@ -16,9 +16,8 @@ const app = 'galculator';
 async function launch(env: NodeJS.ProcessEnv) {
   const client = new Client({ name: 'test', version: '1' });
   onTestFinished(() => client.close());
-  await client.connect(
-    new StdioClientTransport({ ...offhand, args: [...offhand.args, 'mcp'], env: env as any }),
-  );
+  const { command, args: script } = withoutApp();
+  await client.connect(new StdioClientTransport({ command, args: [...script, 'mcp'], env: env as any }));
   return async (name: string, args = {}) => readResult(await client.callTool({ name, arguments: args }));
 }
 

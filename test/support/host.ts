@@ -1,9 +1,9 @@
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import net from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -24,6 +24,15 @@ export const offhand: Command = {
   command: process.execPath,
   args: [fileURLToPath(new URL('../../dist/offhand.js', import.meta.url))],
 };
+
+/** The command as npm installs it, with no Electron beside it. It lasts for the running test. */
+export function withoutApp(): Command {
+  const [from, folder] = [dirname(offhand.args[0]!), scratchFolder()];
+  cpSync(from, join(folder, 'dist'), { recursive: true });
+  cpSync(join(from, '../package.json'), join(folder, 'package.json'));
+  symlinkSync(join(from, '../node_modules'), join(folder, 'node_modules'));
+  return { ...offhand, args: [join(folder, 'dist/offhand.js')] };
+}
 
 /** Runs a program to its end. */
 export async function run({ command, args }: Command, more: string[], env: NodeJS.ProcessEnv, input = '') {
