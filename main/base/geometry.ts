@@ -98,3 +98,7 @@ export function subtract(region: Rect[], hole: Rect): Rect[] {
     ].filter(({ width, height }) => width > 0 && height > 0);
   });
 }
+
+export function areaOf(size?: Size): number {
+  return size ? size.width * size.height : 0;
+}

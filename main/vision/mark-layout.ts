@@ -1,4 +1,4 @@
-import { inflate, intersect, type Point, type Rect, type Size } from '../base/geometry.ts';
+import { areaOf, inflate, intersect, type Point, type Rect, type Size } from '../base/geometry.ts';
 
 export interface Mark {
   label: number;
@@ -14,8 +14,7 @@ export interface PlacedMark extends Mark {
 const reach = 4;
 
 function overlap(a: Rect, b: Rect): number {
-  const shared = intersect(a, b);
-  return shared ? shared.width * shared.height : 0;
+  return areaOf(intersect(a, b));
 }
 
 /** Places that touch the box, best first, then rings ever further out. */
@@ -55,8 +54,7 @@ export interface Canvas extends Size {
 /** Gives each mark a badge that overlaps no other and hides as little as it can. Small boxes choose first. */
 export function placeMarks(marks: Mark[], canvas: Canvas): PlacedMark[] {
   const placed: PlacedMark[] = [];
-  const area = ({ box }: Mark): number => box.width * box.height;
-  const ordered = marks.toSorted((a, b) => area(a) - area(b));
+  const ordered = marks.toSorted((a, b) => areaOf(a.box) - areaOf(b.box));
   for (const mark of ordered) {
     const size = canvas.badgeSize(mark.label);
     // A badge on a neighbour would seem to be the neighbour's. One on a container misleads nobody.

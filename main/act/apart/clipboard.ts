@@ -1,5 +1,5 @@
 import { Failure } from '../../base/failure.ts';
-import { boundsOf, type Size } from '../../base/geometry.ts';
+import { areaOf, boundsOf, type Size } from '../../base/geometry.ts';
 import { limits } from '../../base/limits.ts';
 import { count, fittingStart, quote } from '../../base/quote.ts';
 import type { Clipboard } from '../../desktop/port.ts';
@@ -34,7 +34,7 @@ function pngSize(bytes: Uint8Array): Size | undefined {
   if (png.length < pngStart.length + 8 || !pngStart.equals(png.subarray(0, pngStart.length)))
     return undefined;
   const size = { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
-  return size.width * size.height > 0 && size.width * size.height <= mostPixels ? size : undefined;
+  return areaOf(size) > 0 && areaOf(size) <= mostPixels ? size : undefined;
 }
 
 async function preview({ host }: Call, png: Uint8Array, size: Size): Promise<Image> {

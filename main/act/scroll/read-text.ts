@@ -1,11 +1,12 @@
 import { Failure } from '../../base/failure.ts';
-import { inflate, type Rect } from '../../base/geometry.ts';
+import { areaOf, inflate, type Rect } from '../../base/geometry.ts';
 import { spotAt, wholeFraming } from '../../observe/images/points.ts';
 import { recognizedText, sightByIndex } from '../../observe/images/sights.ts';
 import {
   elementAt,
   elementByIndex,
   elementByLocator,
+  inspect,
   viewOf,
   type Element,
 } from '../../observe/tree/element.ts';
@@ -69,14 +70,21 @@ async function readSelection(
   return { text, note: text ? undefined : 'No text is selected.' };
 }
 
+/** What is meant without a target: not the toolbars around a page, nor a small frame or box that scrolls in it. */
+async function mainContent({ session }: Call, place: Place): Promise<Element | undefined> {
+  const scroller = await mainScroller(session, place, 'y');
+  const page = scroller?.ancestors.findLast(({ role }) => role === 'document');
+  const isSmall = scroller && page && areaOf(scroller.node.frame) < areaOf(page.frame) / 2;
+  return isSmall ? inspect(place, scroller.window, page.handle) : scroller;
+}
+
 async function readWhole(
   call: Call,
   place: Place,
   target: Element | undefined,
 ): Promise<{ text: string; note?: string }> {
   const window = target?.window ?? keyWindowOf(call.session, place);
-  // With no target, the page is meant and not the toolbars around it.
-  const subject = target ?? (await mainScroller(call.session, place, 'y'));
+  const subject = target ?? (await mainContent(call, place));
   const own = subject && (await ownText(place, window, subject.node));
   if (own !== undefined && own !== '') return { text: own };
 

@@ -1,4 +1,4 @@
-import { center, wholePixel, type Rect } from '../../base/geometry.ts';
+import { areaOf, center, wholePixel } from '../../base/geometry.ts';
 import { count } from '../../base/quote.ts';
 import { flatten, nodesIn } from '../../base/trees.ts';
 import type { Modifier } from '../../desktop/input.ts';
@@ -101,9 +101,8 @@ export async function mainScroller(
 ): Promise<Element | undefined> {
   const window = keyWindowOf(session, place);
   const { root } = (await recentSnapshot(place)).parts.find((part) => part.window.id === window.id) ?? {};
-  const size = (frame?: Rect): number => (frame ? frame.width * frame.height : 0);
   const all = nodesIn(root).filter((node) => is(node, 'scrollable'));
   const movable = all.filter((node) => scrollbarIn(node, axis));
-  const [largest] = (movable.length > 0 ? movable : all).sort((a, b) => size(b.frame) - size(a.frame));
+  const [largest] = (movable.length > 0 ? movable : all).sort((a, b) => areaOf(b.frame) - areaOf(a.frame));
   return largest && inspect(place, window, largest.handle);
 }

@@ -1,5 +1,5 @@
 // Turns the window server's list, which is mostly scaffolding, into the windows that a person would name.
-import { intersect, type Size } from '../../base/geometry.ts';
+import { areaOf, intersect } from '../../base/geometry.ts';
 import type { Window } from '../scene.ts';
 import type { RunningApp, ServerScene, ServerWindow } from './protocol.ts';
 import type { AppFacts, Fact } from './window-facts.ts';
@@ -28,8 +28,6 @@ export function candidates({ stack, offScreen, apps }: ServerScene): ServerWindo
   const pids = new Set(apps.filter(({ id = '' }) => !systemChrome.test(id)).map(({ pid }) => pid));
   return [...stack.windows, ...offScreen].filter((window) => pids.has(window.pid) && !isScaffolding(window));
 }
-
-const areaOf = ({ width, height }: Size): number => width * height;
 
 interface Context {
   app: RunningApp;

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { nodesIn } from '../../base/trees.ts';
 import type { RawNode, State } from '../../desktop/tree.ts';
 import { dateParts, dateValue } from '../tree/date-parts.ts';
 import {
@@ -10,7 +11,7 @@ import {
   pressRoles,
   valueRoles,
 } from '../tree/roles.ts';
-import { flowsInto, textOfRuns } from '../tree/sentences.ts';
+import { flowsInto, isSpan, textOfRuns } from '../tree/sentences.ts';
 import { inReadingOrder } from './reading-order.ts';
 
 /** One line of an outline. It stands for `node`, but may speak for the text below it too. */
@@ -132,9 +133,11 @@ function textOf(item: Item): string {
 /** A sentence reads as one line again, above its links. */
 function joinRuns(parent: Item): void {
   if (parent.children.length < 2) return;
-  const own = new Map<RawNode | undefined, number>(parent.node.children.map((node, at) => [node, at]));
+  const own = new Map<RawNode | undefined, number>();
+  for (const [at, child] of parent.node.children.entries())
+    for (const node of isSpan(parent.node, child) ? nodesIn(child) : [child]) own.set(node, at);
   const isRun = (item: Item): boolean =>
-    own.has(item.node) && (item.role === 'link' || (item.role === 'text' && item.children.length === 0));
+    own.has(item.node) && (item.role === 'link' || (item.node.role === 'text' && item.children.length === 0));
   const sentences: Item[][] = [];
   for (const child of parent.children) {
     const last = sentences.at(-1)?.at(-1);
@@ -225,11 +228,13 @@ function dropRepeats(parent: Item): void {
     ({ role }) => valueRoles.has(role) || pressRoles.has(role) || role === 'date',
   );
   const labels = new Set(controls.map(({ name }) => label(name)));
-  parent.children = parent.children.filter((child) => {
-    if (child.children.length > 0 || !(textRoles.has(child.role) || child.role === 'img')) return true;
+  parent.children = parent.children.flatMap((child) => {
+    if (!textRoles.has(child.role) && child.role !== 'img') return child;
     const text = textOf(child);
-    if (labels.has(label(text)) || text === parent.name) return false;
-    return !(speaksForText(parent) && (parent.name.includes(text) || parent.value?.includes(text)));
+    if (child.children.length > 0)
+      return parent.role === 'heading' && text === parent.name ? child.children : child;
+    if (labels.has(label(text)) || text === parent.name) return [];
+    return speaksForText(parent) && (parent.name.includes(text) || parent.value?.includes(text)) ? [] : child;
   });
 }
 

@@ -20,10 +20,17 @@ export interface TextLine {
 export async function linesOf(place: Place, window: Window, root: RawNode): Promise<TextLine[]> {
   await pruneAhead(root, window.id);
   const top = pruneTree(root, window.id, new Set());
-  const links = new Set(nodesIn(top).flatMap(({ role, children }) => (role === 'text' ? children : [])));
-  const items = flatten(hasOwnText(top) ? [top] : top.children).filter(
-    (item) => !is(item, 'hidden') && !links.has(item),
+  // A sentence or a heading already holds the words of its links.
+  const links = new Set(
+    nodesIn(top).flatMap(({ role, name, children }) =>
+      role === 'text' || role === 'heading'
+        ? children.filter((child) => child.role === 'link' && name.includes(child.name))
+        : [],
+    ),
   );
+  const items = flatten(
+    hasOwnText(top) || top.children.some((child) => links.has(child)) ? [top] : top.children,
+  ).filter((item) => !is(item, 'hidden') && !links.has(item));
   const lines = await Promise.all(
     items.map(async (item) => ({ node: item.node, text: await textOfItem(place, window, item) })),
   );

@@ -28,7 +28,7 @@ export function describeFarText(
   const { kind, flags, about } = element.facts;
   const role = kind && roles[kind];
   if (!role || !flags || !about || about.ChildCount > mostChildren) return undefined;
-  if (role === 'text' && !about.Name) return undefined;
+  if (role === 'text' && about.ChildCount > 0) return undefined;
   const isInPage = element.app.family === 'chromium' && around.inDocument && !around.inCombo;
   const isOffscreen =
     around.presence === 'offscreen' || (around.presence === 'shown' && !flags.has('showing'));

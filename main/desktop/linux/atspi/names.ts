@@ -2,7 +2,7 @@ import { steadyName } from '../../steady-name.ts';
 import { accessible, text } from './calls.ts';
 import { unanswered } from './dbus/call.ts';
 import type { Element } from './element.ts';
-import { collections, controls, fields, ranges } from './roles.ts';
+import { collections, controls, fields, ranges, wordsOf } from './roles.ts';
 import { plain } from './text.ts';
 
 const labelledBy = 2;
@@ -41,11 +41,9 @@ async function nameInToolbar(item: Element): Promise<string> {
 }
 
 async function ownName(element: Element, role: string): Promise<string> {
-  const name = await element.name();
   // Between the runs of a sentence in a page, the spaces are part of the text.
-  // Markup such as <strong> and <code> has no name, only text.
-  if (role === 'text' && element.app.isWeb)
-    return plain(name || ((await element.askIfAble(text.whole)) ?? ''));
+  if (role === 'text' && element.app.isWeb) return plain(await wordsOf(element));
+  const name = await element.name();
   if (element.app.family !== 'gtk4' || role === 'text') return tidy(name);
   // GTK 4 names whatever has no name after its class.
   const isClass = /^(Gtk|Adw)[A-Z]\w+$|^Tab( list)?$/.test(name) || (await element.kind()) === 'filler';

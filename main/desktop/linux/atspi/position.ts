@@ -62,7 +62,11 @@ export function isEmpty({ width, height }: Rect): boolean {
 
 /** Why an element that is not being drawn is not. */
 async function absence(element: Element, role: string, around: Surroundings): Promise<Presence> {
-  if (element.app.isWeb) return around.inDocument && !around.inCombo ? 'offscreen' : 'hidden';
+  if (element.app.isWeb) {
+    if (!around.inDocument || around.inCombo) return 'hidden';
+    // The space at which a line wraps is not drawn, but it still keeps two words apart.
+    return role === 'text' && (await element.name()) === ' ' ? 'shown' : 'offscreen';
+  }
   if (around.inCombo || role.startsWith('menu')) return 'hidden';
   if (collections.has(around.parentRole ?? '') || role === 'listitem') return 'offscreen';
   return around.inScroller && (await element.extents()) ? 'offscreen' : 'hidden';

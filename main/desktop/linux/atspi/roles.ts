@@ -96,15 +96,16 @@ export interface Ancestry {
   inCombo: boolean;
 }
 
-/** Markup such as <strong> around a link is more than a run of text. */
-async function wrapsElements(element: Element): Promise<boolean> {
-  if (await element.name()) return false;
-  return ((await element.askIfAble(text.whole)) ?? '').includes(embedded);
+/** Chromium's plain text is its name. Markup such as <strong> or <abbr> has no name, or is named after its tooltip. */
+export async function wordsOf(element: Element): Promise<string> {
+  const isPlain = element.app.family === 'chromium' && (await element.about()).ChildCount === 0;
+  return (!isPlain && (await element.askIfAble(text.whole))) || element.name();
 }
 
 async function webRole(element: Element, kind: Kind, flags: Flags): Promise<string | undefined> {
   if (kind === 'label') return 'generic';
-  if (kind === 'static' && (await wrapsElements(element))) return 'generic';
+  // Markup around a link is more than a run of text.
+  if (kind === 'static' && (await wordsOf(element)).includes(embedded)) return 'generic';
   if (kind === 'scroll pane') return 'tabpanel';
   if (kind === 'section' && flags.has('editable') && flags.has('focusable')) return 'textbox';
   if (!declaringKinds.has(kind)) return undefined;

@@ -43,13 +43,19 @@ export function createReader(dom: Dom, facts: Facts): Reader {
     return range;
   }
 
+  /** As in a block of code. The style is asked for only where it makes a difference. */
+  function keepsSpaces({ parentElement }: Text, source: string): boolean {
+    if (!parentElement || !/\n|\t| {2}/.test(source)) return false;
+    return getComputedStyle(parentElement).whiteSpaceCollapse !== 'collapse';
+  }
+
   function textNode(layout: Layout, first: Text, { flow }: Clips): RawNode {
     const { before = '', after = '' } = runs.get(first) ?? {};
-    const words = partsOf(first)
+    const source = partsOf(first)
       .map(({ data }) => data)
       .join('')
-      .replace(/\s+/g, ' ')
       .trim();
+    const words = keepsSpaces(first, source) ? source : source.replace(/\s+/g, ' ');
     const name = words === '' ? after : before + words + after;
     const frame = layout.frameOf(rangeOf(first));
     const states: RawNode['states'] = layout.shows(flow, frame) ? [] : ['offscreen'];
