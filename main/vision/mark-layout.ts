@@ -59,7 +59,7 @@ export function placeMarks(marks: Mark[], canvas: Canvas): PlacedMark[] {
     const size = canvas.badgeSize(mark.label);
     // A badge on a neighbour would seem to be the neighbour's. One on a container misleads nobody.
     const neighbours = ordered.filter(
-      (other) => other !== mark && overlap(other.box, mark.box) < area(mark) / 2,
+      (other) => other !== mark && overlap(other.box, mark.box) < areaOf(mark.box) / 2,
     );
     // A border can be hidden without loss, but not the label inside it.
     const content = inflate(mark.box, mark.box.height < 24 ? -1 : -4);
