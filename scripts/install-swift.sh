@@ -19,6 +19,7 @@ fi
 echo 'Installing Swift into .tools/swift'
 
 # The mounts that installing needs live in a private namespace, so none outlasts it.
+# The result is handed to the user, whose tools could otherwise neither walk the clone nor delete it.
 # shellcheck disable=SC2016 # The inner shell expands these.
 as_root unshare --mount --propagation private sh -euc '
   rm -rf "$1"
@@ -27,5 +28,7 @@ as_root unshare --mount --propagation private sh -euc '
   DEBIAN_FRONTEND=noninteractive chroot "$1" apt-get install --yes --no-install-recommends \
     swiftlang swiftlang-dev libc6-dev libstdc++-14-dev binutils git
   chroot "$1" apt-get clean
+  umount "$1/proc"
   touch "$1/.complete"
-' install "$root" "$mirror"
+  chown -R "$3" "$1"
+' install "$root" "$mirror" "$(id -u):$(id -g)"

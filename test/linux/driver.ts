@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, vi } from 'vitest';
+import { afterAll, beforeAll, expect, vi } from 'vitest';
 import type { Point } from '../../main/base/geometry.ts';
 import type { InputEvent, Modifier, MouseButton } from '../../main/desktop/input.ts';
 import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
@@ -15,7 +15,13 @@ export function useDriver(options?: PrivateDesktopOptions) {
   afterAll(() => driver.close());
 
   const find = (fits: (window: Window) => boolean) =>
-    vi.waitUntil(async () => (await driver.scene()).windows.find(fits), { timeout: 15_000 });
+    vi.waitFor(
+      async () => {
+        const { windows } = await driver.scene();
+        return windows.find(fits) ?? expect.unreachable(`No such window among ${JSON.stringify(windows)}`);
+      },
+      { timeout: 15_000 },
+    );
   const windowOf = ({ id }: { id: number }) => find((window) => window.id === id);
   const post = async (target: { id: number }, events: InputEvent[]) =>
     driver.sendInput(await windowOf(target), 'app_post', [
