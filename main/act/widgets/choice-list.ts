@@ -40,7 +40,9 @@ async function findOpenList(stage: Stage): Promise<OpenList | undefined> {
   if (!popup) return undefined;
   for (const { root, window } of (await readSnapshot(place)).parts) {
     for (const node of nodesIn(root)) {
-      const entry = node.children.find(({ role }) => entryRoles.has(role));
+      // A list may hold its entries in groups.
+      const below = node.role === 'listbox' ? nearestWith(entryRoles, node) : node.children;
+      const entry = below.find(({ role }) => entryRoles.has(role));
       const view = entry && viewOf(place, { window, node: entry, ancestors: [] });
       if (view?.window.id === popup.id) return { popup, window, holder: node.handle };
     }

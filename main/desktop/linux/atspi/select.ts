@@ -36,7 +36,9 @@ async function replaceSelection(owner: Element, choose: Call<boolean>): Promise<
 export async function select(element: Element, chain: Element[]): Promise<void> {
   const { family } = element.app;
   const [parent, grandparent] = [chain.at(-2), chain.at(-3)];
-  const isOption = (await grandparent?.kind()) === 'combo box';
+  // In a page, an option may lie one level deeper, in a group.
+  const owners = element.app.isWeb ? [grandparent, chain.at(-4)] : [grandparent];
+  const isOption = (await Promise.all(owners.map(async (one) => one?.kind()))).includes('combo box');
   // Qt would only move the highlight in the closed list, and Firefox would not tell the page.
   if (!parent || (isOption && (family === 'qt' || family === 'gecko'))) throw unable(what);
   if (element.isSheetCell) return send(element, component.grabFocus, what);

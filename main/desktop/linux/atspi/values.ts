@@ -50,7 +50,17 @@ async function lastLabelIn(element: Element | undefined): Promise<Value> {
   return values.findLast(({ value: label }) => label) ?? {};
 }
 
-/** GTK keeps the choice on the combo box, browsers on its list, and Qt gives it as the name. */
+async function optionsIn(parent: Element): Promise<Element[]> {
+  const options = (await parent.children()).map(async (child) =>
+    (await child.kind()) === 'menu item' ? child : optionsIn(child),
+  );
+  return (await Promise.all(options)).flat();
+}
+
+/**
+ * GTK keeps the choice on the combo box, browsers on its list, and Qt gives it as the name. Chromium leaves an
+ * earlier choice in another group selected too, and then only the combo box's own position tells.
+ */
 async function chosenOption(element: Element): Promise<Value> {
   const { family, isWeb } = element.app;
   if (family === 'qt') return { value: await element.name() };
@@ -58,7 +68,11 @@ async function chosenOption(element: Element): Promise<Value> {
   if (family === 'gtk4' && !(await element.can('Selection'))) return lastLabelIn(await element.childAt(0));
   const owner = isWeb ? await element.childAt(0) : element;
   if (!owner || !(await owner.can('Selection'))) return {};
-  const option = await owner.follow(await owner.askIfAble(selection.first));
+  const { posinset, setsize } = family === 'chromium' ? await element.attributes() : {};
+  const hasGroups = posinset !== undefined && Number(setsize) > (await owner.childCount());
+  const option = hasGroups
+    ? (await optionsIn(owner))[Number(posinset) - 1]
+    : await owner.follow(await owner.askIfAble(selection.first));
   return option ? { value: await option.name() } : {};
 }
 
