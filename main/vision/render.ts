@@ -65,13 +65,13 @@ async function encode(raster: Raster, lossless = false): Promise<Pick<Encoded, '
   return { data: encodeJpeg(raster, limits.imageBytes), mimeType: 'image/jpeg' };
 }
 
-function areaOf(bitmaps: Bitmap[]): Rect {
+function extentOf(bitmaps: Bitmap[]): Rect {
   return bitmaps.map(({ area }) => area).reduce(union);
 }
 
 /** One image of the smallest area that holds all the bitmaps. */
 export async function render({ bitmaps, ...options }: Request): Promise<Encoded> {
-  const area = areaOf(bitmaps);
+  const area = extentOf(bitmaps);
   const raster = compose(bitmaps, area, options);
   const print = fingerprintOf(raster, options.size);
   const marks = options.marks?.map(({ label, box }) => ({
@@ -85,6 +85,6 @@ export async function render({ bitmaps, ...options }: Request): Promise<Encoded>
 
 /** In desktop units, of the image that `render` would make. */
 export function fingerprint({ bitmaps, ...options }: Request): Fingerprint {
-  const area = areaOf(bitmaps);
+  const area = extentOf(bitmaps);
   return fingerprintOf(compose(bitmaps, area, options), area);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inWindow, page, useBridge } from '../support/bridge.ts';
+import { byRole, inWindow, page, useBridge } from '../support/bridge.ts';
 import { fixture } from '../support/desktop.ts';
 import { launchFirefox } from '../support/firefox.ts';
 
@@ -14,9 +14,13 @@ async function openInOwnBrowser() {
   return { ok: (tool: string, args = {}) => client.ok(tool, { app: 'browser', ...args }) };
 }
 
+const browsers = Object.entries({
+  Chromium: () => work(desktop.launchChromium(page('markup.html'), { title: 'Markup' })),
+  Firefox: () => work(launchFirefox(desktop, page('markup.html'), 'Markup')),
+});
+
 test.each<[string, () => Promise<Pick<ReturnType<typeof inWindow>, 'ok'>>]>([
-  ['Chromium', () => work(desktop.launchChromium(page('markup.html'), { title: 'Markup' }))],
-  ['Firefox', () => work(launchFirefox(desktop, page('markup.html'), 'Markup'))],
+  ...browsers,
   ['the browser tool', openInOwnBrowser],
 ])('a page in %s keeps every word, in its sentence and only once', async (_, open) => {
   const { ok } = await open();
@@ -44,4 +48,23 @@ test.each<[string, () => Promise<Pick<ReturnType<typeof inWindow>, 'ok'>>]>([
   expect((await ok('get_app_state', { query: 'H2O is wet', include_screenshot: false })).text).toContain(
     sentence,
   );
+});
+
+test.each(browsers)(
+  'a select with groups in %s is set to any option, and shows the one chosen',
+  async (_, open) => {
+    const browser = await open();
+    await browser.until({ text: 'Last line' });
+    for (const value of ['Osaka', 'Lagos', 'Osaka', 'Cairo']) {
+      await browser.apply('set_value', { ...byRole('combobox', 'Place'), value });
+      await desktop.waitForWindow(`Markup ${value}`);
+      expect((await browser.read()).text).toMatch(new RegExp(`combobox "Place".* value="${value}"`));
+    }
+  },
+);
+
+test('a text that the page keeps replacing is in every read', async () => {
+  const browser = await work(desktop.launchChromium(page('clock.html'), { title: 'Clock' }));
+  await browser.until({ text: 'Tick' });
+  for (let read = 0; read < 50; read++) expect((await browser.read()).text).toContain('Tick');
 });

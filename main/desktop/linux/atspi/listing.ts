@@ -1,7 +1,7 @@
 import type { Rect } from '../../../base/geometry.ts';
 import type { RawNode } from '../../tree.ts';
 import { unanswered } from './dbus/call.ts';
-import type { Element } from './element.ts';
+import { Element } from './element.ts';
 import { isEmpty } from './position.ts';
 
 export interface Member {
@@ -15,6 +15,8 @@ export interface Listing {
   /** The indices, ascending, of those that may be in view. A table's headers are negative. */
   inView: number[];
   member(index: number): Promise<Member>;
+  /** What has taken the place of a member that is gone, as when a page changes a text. Rejects if the owner is gone too. */
+  successor?(index: number): Promise<Member | undefined>;
   /** How many members make a row, in a table or list. */
   rowLength?: number;
   /** Its members out of view are read as cells with nothing in them. */
@@ -32,6 +34,16 @@ export function range(first: number, last: number): number[] {
 export function listAll(children: Element[]): Listing {
   const member = (index: number): Promise<Member> => Promise.resolve({ element: children[index] });
   return { total: children.length, inView: range(0, children.length - 1), member };
+}
+
+export async function listChildren(parent: Element): Promise<Listing> {
+  const children = await parent.children();
+  const successor = async (index: number): Promise<Member | undefined> => {
+    const now = new Element(parent.app, parent.path);
+    const [element] = await Promise.all([now.childAt(index), now.flags()]);
+    return element && children.every(({ path }) => path !== element.path) ? { element } : undefined;
+  };
+  return { ...listAll(children), successor };
 }
 
 /** Pinned headers come first and overlays last, wherever they are drawn. */

@@ -1,5 +1,5 @@
 import { text } from './calls.ts';
-import type { Element } from './element.ts';
+import { Element } from './element.ts';
 import { embedded } from './text.ts';
 import type { Flags, Kind } from './vocabulary.ts';
 
@@ -99,7 +99,10 @@ export interface Ancestry {
 /** Chromium's plain text is its name. Markup such as <strong> or <abbr> has no name, or is named after its tooltip. */
 export async function wordsOf(element: Element): Promise<string> {
   const isPlain = element.app.family === 'chromium' && (await element.about()).ChildCount === 0;
-  return (!isPlain && (await element.askIfAble(text.whole))) || element.name();
+  const words = (!isPlain && (await element.askIfAble(text.whole))) || (await element.name());
+  // One that has just been removed still answers, but with nothing. Asking for its states tells.
+  if (!words) await new Element(element.app, element.path).flags();
+  return words;
 }
 
 async function webRole(element: Element, kind: Kind, flags: Flags): Promise<string | undefined> {
@@ -123,7 +126,8 @@ export async function roleOf(element: Element, { parentRole, inCombo }: Ancestry
   if (parentRole === undefined) return role === 'alert' ? 'alertdialog' : role === 'dialog' ? role : 'window';
   if (role === 'window' || (role === 'dialog' && kind !== 'dialog')) return 'generic';
   if (inCombo && (role === 'menu' || role === 'list')) return 'listbox';
-  if ((role === 'menuitem' || role === 'listitem') && parentRole === 'listbox') return 'option';
+  const isInList = parentRole === 'listbox' || (isWeb && inCombo);
+  if ((role === 'menuitem' || role === 'listitem') && isInList) return 'option';
   // GTK and Firefox have no element for a submenu: its items hang under the entry that opens it.
   const opensMenu = family === 'gtk' || (family === 'gecko' && flags.has('expandable'));
   if (role === 'menu' && opensMenu && parentRole.startsWith('menu')) return 'menuitem';

@@ -6,7 +6,7 @@ import { describe, describeUnseenCell } from './describe.ts';
 import type { Element } from './element.ts';
 import { describeFarText } from './far-text.ts';
 import { isGrid, listGrid } from './grid.ts';
-import { listAll, type Listing, listLong, type Member, range } from './listing.ts';
+import { listAll, listChildren, type Listing, listLong, type Member, range } from './listing.ts';
 import { type Position, positionOf, type Surroundings, within } from './position.ts';
 import { collections, fields, roleOf } from './roles.ts';
 import type { Cell } from './sheet.ts';
@@ -19,6 +19,7 @@ const deepest = 200;
 const longCollection = 60;
 const longContainer = 400;
 const unseenBatch = 100;
+const mostSuccessors = 3;
 
 export interface WalkRequest extends Pick<TreeRequest, 'scope' | 'maxNodes' | 'needless'> {
   /** Leaves out what does not lie at this point, in the toolkit's coordinates. */
@@ -60,7 +61,7 @@ class Walk {
     const node = await this.#read(root, await positionOf(root, around), around, 0);
     while (this.#rowsToRead.length + this.#unseenToRead.length > 0) {
       const queue = this.#rowsToRead.length > 0 ? this.#rowsToRead : this.#unseenToRead;
-      await Promise.all(queue.splice(0).map((read) => read()));
+      await Promise.all(queue.splice(0).map((read) => read().catch(unanswered)));
     }
     return node;
   }
@@ -112,7 +113,7 @@ class Walk {
         : undefined;
     if (collections.has(role) && (await isGrid(element))) return listGrid(element, area);
     const isLong = total > (collections.has(role) ? longCollection : longContainer);
-    return isLong ? listLong(element, total, area) : listAll(await element.children());
+    return isLong ? listLong(element, total, area) : listChildren(element);
   }
 
   async #readMember(
@@ -180,8 +181,7 @@ class Walk {
   }
 
   async #readMembers(branch: Branch, indices: number[], unseen: boolean): Promise<void> {
-    const read = async (index: number): Promise<void> => {
-      const member = await branch.listing.member(index);
+    const read = async (index: number, member: Member): Promise<void> => {
       const { element, cell } = member;
       if (unseen && element && cell) return this.#readUnseenCell(branch, index, element, cell);
       const isFarRow = unseen && element?.app.isWeb && branch.listing.rowLength;
@@ -192,8 +192,15 @@ class Walk {
         unseen,
       );
     };
-    // An element that goes away in the middle of the read is left out.
-    await Promise.all(indices.map((index) => read(index).catch(unanswered)));
+    // An element that goes away in the middle of the read is left out, unless another has taken its place.
+    const readSlot = async (index: number): Promise<void> => {
+      let member = await branch.listing.member(index).catch(unanswered);
+      for (let tries = mostSuccessors; member; tries--) {
+        if (await read(index, member).then(() => true, unanswered)) return;
+        member = tries > 0 ? await branch.listing.successor?.(index) : undefined;
+      }
+    };
+    await Promise.all(indices.map(readSlot));
   }
 
   async #readInView(branch: Branch): Promise<void> {
