@@ -141,6 +141,12 @@ class Leafing {
         !same(view.texts, from.texts) || (!traits.geometryLagMs && !same(view.shown, from.shown)) || undefined
       );
     });
+    // The rows may have been replaced in the middle of that look, so it counts only once another agrees.
+    for (let round = 0, agrees = false; !agrees && round < returnRounds; round++) {
+      const earlier = view;
+      view = await this.#look();
+      agrees = same(view.texts, earlier.texts);
+    }
     return same(view.texts, from.texts) && same(view.shown, from.shown) ? undefined : view;
   }
 

@@ -73,6 +73,11 @@ export class Element {
     return this.app.memoryOf(this.path);
   }
 
+  /** The same object, with nothing yet asked of it. */
+  afresh(): Element {
+    return new Element(this.app, this.path);
+  }
+
   ask<T>(call: Call<T>): Promise<T> {
     return this.app.ask(this.path, call);
   }

@@ -202,7 +202,7 @@ export class Accessibility implements Primitives {
   ): Promise<Tree> {
     let tree = first;
     const readAgain = async (): Promise<boolean> => {
-      tree = await this.#read({ element: new Element(element.app, element.path), placement }, request);
+      tree = await this.#read({ element: element.afresh(), placement }, request);
       return !sleeperIn(tree.root);
     };
     if (this.#sleepers.get(element.app) !== sleeperIn(tree.root)) await poll(readAgain, wakingMs, lookGapMs);

@@ -1,7 +1,7 @@
 import type { Rect } from '../../../base/geometry.ts';
 import type { RawNode } from '../../tree.ts';
 import { unanswered } from './dbus/call.ts';
-import { Element } from './element.ts';
+import type { Element } from './element.ts';
 import { isEmpty } from './position.ts';
 
 export interface Member {
@@ -39,7 +39,7 @@ export function listAll(children: Element[]): Listing {
 export async function listChildren(parent: Element): Promise<Listing> {
   const children = await parent.children();
   const successor = async (index: number): Promise<Member | undefined> => {
-    const now = new Element(parent.app, parent.path);
+    const now = parent.afresh();
     const [element] = await Promise.all([now.childAt(index), now.flags()]);
     return element && children.every(({ path }) => path !== element.path) ? { element } : undefined;
   };

@@ -1,5 +1,5 @@
 import { text } from './calls.ts';
-import { Element } from './element.ts';
+import type { Element } from './element.ts';
 import { embedded } from './text.ts';
 import type { Flags, Kind } from './vocabulary.ts';
 
@@ -99,10 +99,7 @@ export interface Ancestry {
 /** Chromium's plain text is its name. Markup such as <strong> or <abbr> has no name, or is named after its tooltip. */
 export async function wordsOf(element: Element): Promise<string> {
   const isPlain = element.app.family === 'chromium' && (await element.about()).ChildCount === 0;
-  const words = (!isPlain && (await element.askIfAble(text.whole))) || (await element.name());
-  // One that has just been removed still answers, but with nothing. Asking for its states tells.
-  if (!words) await new Element(element.app, element.path).flags();
-  return words;
+  return (!isPlain && (await element.askIfAble(text.whole))) || element.name();
 }
 
 async function webRole(element: Element, kind: Kind, flags: Flags): Promise<string | undefined> {

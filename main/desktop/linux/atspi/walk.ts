@@ -141,6 +141,9 @@ class Walk {
     if (at && position.extents && !contains(position.extents, at) && !mayReachOut(position.role)) return;
     if (!this.#spend()) return;
     const node = await this.#read(element, position, inside, depth + 1);
+    // What a page has just removed still answers, but with nothing. Asking for its states again tells.
+    if (element.app.isWeb && inside.inDocument && !node.name && node.children.length === 0 && !node.omitted)
+      await element.afresh().flags();
     if (cell && (node.role === 'cell' || listing.rowLength !== 1)) node.cell = cell;
     branch.read.set(index, node);
   }
