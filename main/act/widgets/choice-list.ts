@@ -1,8 +1,8 @@
 import { Failure } from '../../base/failure.ts';
 import { nodesIn } from '../../base/trees.ts';
-import type { Window } from '../../desktop/scene.ts';
+import type { Scene, Window } from '../../desktop/scene.ts';
 import type { RawNode } from '../../desktop/tree.ts';
-import { trackerOf } from '../../observe/changes/tracker.ts';
+import { trackerOf, untilScene } from '../../observe/changes/tracker.ts';
 import { inspect, viewOf } from '../../observe/tree/element.ts';
 import { identityOf, is, menuItemRoles, nearestWith } from '../../observe/tree/roles.ts';
 import { readSnapshot, readTree } from '../../observe/tree/snapshot.ts';
@@ -15,6 +15,8 @@ import { scrollingEnds } from '../scroll/scrolling.ts';
 import { chooseEnabled } from './choices.ts';
 
 const openingMs = 3_000;
+const closingMs = 1_000;
+const quietMs = 100;
 const highlightRounds = 6;
 const keysAtOnce = 20;
 const entryRoles = new Set([...menuItemRoles, 'option']);
@@ -73,6 +75,14 @@ async function highlight(stage: Stage, { popup, window, holder }: OpenList, rank
   );
 }
 
+/** Firefox can crash when a list is read while it is being taken down. */
+async function listCloses({ place, call }: Stage, { popup }: OpenList): Promise<void> {
+  const isGone = async ({ windows }: Scene): Promise<true | undefined> =>
+    windows.every(({ id }) => id !== popup.id) || undefined;
+  await untilScene(place.desk, closingMs, call.signal, isGone);
+  await trackerOf(place).calms('any', quietMs, closingMs, call.signal);
+}
+
 /** For a choice list that takes no choice while it is closed, or has no entries until it opens. Gives the label. */
 export async function openAndChoose(stage: Stage, control: Target, value: string): Promise<string> {
   const wasOpen = control.element && is(control.element.node, 'expanded');
@@ -96,6 +106,7 @@ export async function openAndChoose(stage: Stage, control: Target, value: string
       if (spot && !is(entry.node, 'selected')) await postClick(stage, spot, requireRoute(stage, 'click'));
       else await tap(stage, list.popup, 'return');
     }
+    await listCloses(stage, list);
     return identityOf(node).trim();
   } catch (error) {
     const popup = groupOf(stage.place).find(({ kind }) => kind === 'popup');
