@@ -21,7 +21,8 @@ const firstLeap = 8;
 const mostLeaps = 12;
 const budgetMs = 35_000;
 const movesWithinMs = 400;
-const returnRounds = 4;
+const mostSecondLooks = 4;
+const mostStepsBack = 4;
 const collections = new Set(['list', 'listbox', 'table', 'grid', 'tree', 'feed', 'log']);
 
 interface View {
@@ -142,11 +143,7 @@ class Leafing {
       );
     });
     // The rows may have been replaced in the middle of that look, so it counts only once another agrees.
-    for (let round = 0, agrees = false; !agrees && round < returnRounds; round++) {
-      const earlier = view;
-      view = await this.#look();
-      agrees = same(view.texts, earlier.texts);
-    }
+    view = await this.#confirm(view, 'texts');
     return same(view.texts, from.texts) && same(view.shown, from.shown) ? undefined : view;
   }
 
@@ -155,7 +152,7 @@ class Leafing {
     const { window, node } = this.#scroller;
     if (bar) return this.#stage.perform({ window, node: bar.node }, { type: 'set_number', value: bar.value });
     const anchor = shown[Math.floor(shown.length / 2)];
-    for (let round = 0; anchor && round < returnRounds; round++) {
+    for (let steps = 0; anchor && steps < mostStepsBack; steps++) {
       const now = (await this.#lookAtRest()).shown;
       const found = now.find(({ text }) => text === anchor.text);
       const linesAway =
@@ -171,14 +168,20 @@ class Leafing {
 
   /** Where frames trail the screen, only two like views some time apart can be trusted. */
   async #lookAtRest(): Promise<View> {
-    const { call, traits } = this.#stage;
+    const { geometryLagMs } = this.#stage.traits;
     await scrollingEnds(this.#stage);
-    let view = await this.#look();
-    for (let round = 0; traits.geometryLagMs && round < returnRounds; round++) {
+    const view = await this.#look();
+    return geometryLagMs ? this.#confirm(view, 'shown', geometryLagMs) : view;
+  }
+
+  /** Looks again until two views in a row agree on the part. */
+  async #confirm(first: View, part: 'texts' | 'shown', gapMs = 0): Promise<View> {
+    let view = first;
+    for (let looks = 0; looks < mostSecondLooks; looks++) {
       const earlier = view;
-      await pause(traits.geometryLagMs, call.signal);
+      if (gapMs > 0) await pause(gapMs, this.#stage.call.signal);
       view = await this.#look();
-      if (same(view.shown, earlier.shown)) break;
+      if (same(view[part], earlier[part])) break;
     }
     return view;
   }
