@@ -15,6 +15,10 @@ const below = 1;
 const siblingAndStackMode = 0x60;
 const staticGravity = 10;
 const allFourSides = 0xf00;
+const placeAndSize: (keyof Rect)[][] = [
+  ['x', 'y'],
+  ['width', 'height'],
+];
 const maximized = ['_NET_WM_STATE_MAXIMIZED_VERT', '_NET_WM_STATE_MAXIMIZED_HORZ'];
 /** A window manager may decline, so the caller looks at the scene for what came of a request. */
 const obeyMs = 1_000;
@@ -59,16 +63,20 @@ async function setMaximized(x: Connection, window: number, on: boolean): Promise
 async function setFrame(x: Connection, window: number, wanted: Rect): Promise<void> {
   await setMaximized(x, window, false);
   const [outline, frame] = await Promise.all([outlineOf(x, window), frameOf(x, window)]);
-  const sides = ['x', 'y', 'width', 'height'] as const;
-  if (sides.every((side) => Math.round(wanted[side]) === frame[side])) return;
-  const withShadow = sides.map((side) => Math.round(wanted[side]) + outline[side] - frame[side]);
+  const differs = (rect: Rect, sides: (keyof Rect)[]): boolean =>
+    sides.some((side) => Math.round(rect[side]) !== frame[side]);
+  const toChange = placeAndSize.filter((sides) => differs(wanted, sides));
+  if (toChange.length === 0) return;
+  const withShadow = placeAndSize
+    .flat()
+    .map((side) => Math.round(wanted[side]) + outline[side] - frame[side]);
   const flags = staticGravity | allFourSides | (fromPager << 12);
   await request(x, window, '_NET_MOVERESIZE_WINDOW', [flags, ...withShadow]);
-  // The size changes first and the place a moment later, so two reads in a row must agree.
+  // The size and the place change apart, and either may stop short of what was asked.
   let last = frame;
   await poll(async () => {
     const [previous, now] = [last, (last = await frameOf(x, window))];
-    return !isDeepStrictEqual(now, frame) && isDeepStrictEqual(now, previous);
+    return toChange.every((sides) => differs(now, sides)) && isDeepStrictEqual(now, previous);
   }, obeyMs);
 }
 
