@@ -2,6 +2,7 @@ import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process'
 import { once } from 'node:events';
 import { accessSync, appendFileSync, constants, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { poll } from '../base/waiting.ts';
 
 /** Names the file in which a private desktop lists the processes that end with it. */
 export const processListVariable = 'OFFHAND_DESKTOP_PROCESSES';
@@ -42,6 +43,12 @@ export function stemsFrom(pid: number, founder: number): boolean {
 
 export function isSuspended(pid: number): boolean {
   return status(pid).state.toUpperCase() === 'T';
+}
+
+/** Waits until the main thread has nothing to do. One look could catch it waiting for a reply. */
+export async function untilIdle(pid: number, withinMs: number): Promise<void> {
+  let looksAsleep = 0;
+  await poll(() => (looksAsleep = status(pid).state === 'S' ? looksAsleep + 1 : 0) >= 4, withinMs);
 }
 
 function isProgram(path: string): boolean {

@@ -1,6 +1,7 @@
 import { wholePixel, type Point } from '../../../base/geometry.ts';
 import type { InputEvent, Modifier, MouseButton } from '../../input.ts';
-import type { Toolkit } from '../toolkits.ts';
+import { untilIdle } from '../../processes.ts';
+import { toolkitOf } from '../toolkits.ts';
 import type { Keyboard, Layout, Stroke } from './keyboard.ts';
 import { keysymOfCharacter, keysymOfKey } from './keysyms.ts';
 
@@ -22,6 +23,7 @@ export const anyButton = 0x700;
 
 /** It types nothing, and so makes an app put in the letters that it was holding back. */
 const voidSymbol = 0xffffff;
+const idleWithinMs = 1_000;
 
 const letterRows = [
   { first: 24, letters: 'qwertyuiop' },
@@ -57,26 +59,30 @@ function placeOf(letter: string): Stroke | undefined {
 interface Stage {
   device: Device;
   keyboard: Keyboard;
-  toolkit: Toolkit;
+  pid: number;
   /** Resolves once the app has read what was sent. */
   caughtUp: () => Promise<void>;
 }
 
+function type(text: string, { device, keyboard, pid, caughtUp }: Stage): Promise<void> {
+  const tap = async (strokes: Stroke[]): Promise<void> => {
+    for (const stroke of strokes) for (const down of [true, false]) await device.key(stroke, down, 0);
+  };
+  const overtakes = (character: string): boolean => character.length > 1 && !!toolkitOf(pid).emojiOvertake;
+  const characters = Array.from(text);
+  const keysyms = characters.flatMap((character) => [
+    ...(overtakes(character) ? [voidSymbol] : []),
+    keysymOfCharacter(character),
+  ]);
+  // Such an app takes up a new focus only when idle. Until then an emoji waits, and the next key replaces it.
+  const rested = (): Promise<void> => caughtUp().then(() => untilIdle(pid, idleWithinMs));
+  return keyboard.type(keysyms, tap, characters.some(overtakes) ? rested : caughtUp);
+}
+
 /** Turns one of the port's events into X's. */
-export async function play(
-  event: DeviceEvent,
-  { device, keyboard, toolkit, caughtUp }: Stage,
-): Promise<void> {
-  if (event.type === 'text') {
-    const tap = async (strokes: Stroke[]): Promise<void> => {
-      for (const stroke of strokes) for (const down of [true, false]) await device.key(stroke, down, 0);
-    };
-    const keysyms = Array.from(event.text).flatMap((character) => [
-      ...(toolkit.emojiOvertake && character.length > 1 ? [voidSymbol] : []),
-      keysymOfCharacter(character),
-    ]);
-    return keyboard.type(keysyms, tap, caughtUp);
-  }
+export async function play(event: DeviceEvent, stage: Stage): Promise<void> {
+  if (event.type === 'text') return type(event.text, stage);
+  const { device, keyboard, pid, caughtUp } = stage;
   const layout = await keyboard.layout();
   const state = heldMask(event, layout);
   if (event.type === 'key') {
@@ -86,7 +92,8 @@ export async function play(
     };
     const keysym = keysymOfKey(event.key);
     const isChord = event.modifiers.some((modifier) => modifier !== 'shift');
-    const place = isChord && toolkit.chordsByPlace && !layout.strokes.has(keysym) && placeOf(event.key);
+    const place =
+      isChord && toolkitOf(pid).chordsByPlace && !layout.strokes.has(keysym) && placeOf(event.key);
     return place ? press([place]) : keyboard.type([keysym], press, caughtUp);
   }
   const point = wholePixel(event.point);

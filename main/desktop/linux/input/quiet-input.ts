@@ -203,9 +203,7 @@ export class QuietInput {
       await (waits ? pingApp(this.#x, window, { maybeSent: true }) : this.#x.sync());
     };
     // Waiting after each event also keeps toolkits from merging a drag's motions.
-    await play(event, { device, keyboard: this.#keyboard, toolkit: toolkitOf(window.pid), caughtUp }).then(
-      caughtUp,
-    );
+    await play(event, { device, keyboard: this.#keyboard, pid: window.pid, caughtUp }).then(caughtUp);
   }
 
   async #sendBySeat(window: Window, event: DeviceEvent, waits: boolean): Promise<void> {

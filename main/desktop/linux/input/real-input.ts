@@ -4,7 +4,6 @@ import { distance, type Point } from '../../../base/geometry.ts';
 import type { InputEvent } from '../../input.ts';
 import type { DesktopEvent } from '../../port.ts';
 import type { Window } from '../../scene.ts';
-import { toolkitOf } from '../toolkits.ts';
 import { readMonitors } from '../windows/monitors.ts';
 import type { Connection } from '../x11/connection.ts';
 import { pingApp } from '../x11/ping.ts';
@@ -63,7 +62,7 @@ export class RealInput {
     const stage = {
       device: await this.#device(),
       keyboard: this.#keyboard,
-      toolkit: toolkitOf(window.pid),
+      pid: window.pid,
       caughtUp,
     };
     try {
