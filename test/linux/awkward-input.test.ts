@@ -12,6 +12,7 @@ const flatten = (node: RawNode): RawNode[] => [node, ...node.children.flatMap(fl
 
 describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
   const { desktop, driver, find, windowOf, post } = useDriver({ windowManager });
+  const caughtUp = (window: { id: number }) => post(window, []);
 
   async function pressByAccessibility(probe: Probe, label: string) {
     const window = await windowOf(probe);
@@ -33,6 +34,8 @@ describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
 
       await pressByAccessibility(probe, 'Ask');
       const dialog = await find(({ title }) => title === 'Question');
+      // Qt asks for the focus once it learns that its dialog shows. The hand-back must come after that.
+      await caughtUp(dialog);
       await driver.arrange(await windowOf(person), { type: 'activate' });
       await post(dialog, press('escape'));
       await expect.poll(() => desktop.windows()).toHaveLength(2);
