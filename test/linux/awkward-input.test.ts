@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { center } from '../../main/base/geometry.ts';
 import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
@@ -57,7 +59,24 @@ describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
 });
 
 describe('any window manager', () => {
-  const { desktop, driver, windowOf, post } = useDriver();
+  const { desktop, driver, find, windowOf, post } = useDriver();
+
+  test("Chromium's list stays open when it is opened just after the wheel", async () => {
+    const probe = await launchProbe(desktop, 'Chromium');
+    await desktop.cover();
+    await driver.sendInput(await windowOf(probe), 'app_post', [
+      { type: 'focus', on: true },
+      { type: 'wheel', point: await probe.pointOf('canvas'), dx: 0, dy: 1, ...nothingHeld },
+      ...click(await probe.pointOf('choose')),
+    ]);
+    const list = await find(({ kind }) => kind === 'popup');
+    // Chromium's own end of the scroll, which would close the list, comes within this time.
+    await sleep(1_000);
+    await post(list, click(center(list.frame)));
+    await expect.poll(probe.events).toEqual(['wheel down', 'picked']);
+    await desktop.expectUndisturbed();
+    await probe.quit();
+  });
 
   test('a frozen app is reported with nothing sent, and delays no other', async () => {
     const [frozen, other] = [await launchProbe(desktop, 'GTK 3'), await launchProbe(desktop, 'Qt 5')];

@@ -19,6 +19,8 @@ export interface Toolkit extends Pick<
   chordsByPlace?: boolean;
   /** Whether it holds letters back while more keys wait, but takes a character beyond U+FFFF at once. */
   emojiOvertake?: boolean;
+  /** How soon after the last notch it has sent itself one more wheel event, which closes any open list. */
+  wheelEndsMs?: number;
 }
 
 const allBut = (...left: Gesture[]): Gesture[] =>
@@ -49,6 +51,7 @@ const toolkits: [RegExp, Toolkit][] = [
       chordsByPlace: true,
       notchLength: 120,
       geometryLagMs: 600,
+      wheelEndsMs: 550,
     },
   ],
   [/\/libxul\.so/, { ...plain, name: 'Firefox', quietFocus: true }],

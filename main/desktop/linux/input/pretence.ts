@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { distance, type Point } from '../../../base/geometry.ts';
 import type { InputEvent } from '../../input.ts';
 import type { Window } from '../../scene.ts';
+import { toolkitOf } from '../toolkits.ts';
 import type { SceneReader } from '../windows/scene-reader.ts';
 import type { Connection } from '../x11/connection.ts';
 import { hostOf, pingApp } from '../x11/ping.ts';
@@ -22,6 +23,7 @@ export class Pretence {
   /** `lingering` is over for the caller, but the app would close its open menu if it were told. */
   #focus: 'off' | 'on' | 'lingering' = 'off';
   #lastPress: { point: Point; button: string; at: number } | undefined;
+  #wheelEndsAt = 0;
 
   constructor(x: Connection, scenes: SceneReader, window: Window, blur: () => Promise<void>) {
     this.#blur = blur;
@@ -76,6 +78,19 @@ export class Pretence {
   /** Called once the app has the press, which on a busy machine is well after `pace`. */
   pressed({ point, button }: Extract<InputEvent, { type: 'button' }>): void {
     this.#lastPress = { point, button, at: performance.now() };
+  }
+
+  wheeled(): void {
+    this.#wheelEndsAt = performance.now() + (toolkitOf(this.pid).wheelEndsMs ?? 0);
+  }
+
+  /** To be awaited before anything that may open a list. */
+  async letWheelEnd(): Promise<void> {
+    const leftMs = this.#wheelEndsAt - performance.now();
+    if (leftMs <= 0) return;
+    await sleep(leftMs);
+    // A busy app's timer is late, and our press would overtake it.
+    await pingApp(this.#x, this.#window);
   }
 
   #hasBegun(): boolean {

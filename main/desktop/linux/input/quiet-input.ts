@@ -105,6 +105,7 @@ export class QuietInput {
   /** Runs an accessibility action such that a menu it opens does not grab the person's keyboard. */
   async invoke(window: Window, action: () => Promise<void>): Promise<void> {
     try {
+      await this.#pretences.get(window.id)?.letWheelEnd();
       await this.#standIn(window);
       await action();
     } finally {
@@ -155,12 +156,14 @@ export class QuietInput {
 
   async #sendOne(window: Window, pretence: Pretence, event: InputEvent, waits: boolean): Promise<void> {
     if (event.type === 'focus') return event.on ? pretence.begin() : pretence.end();
+    if ('down' in event && event.down) await pretence.letWheelEnd();
     if (event.type === 'button' && event.down) await pretence.pace(event);
     const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
     await (isReal
       ? this.#sendBySeat(window, event, waits)
       : this.#play(window, event, pretence.device, waits));
     if (event.type === 'button' && event.down) pretence.pressed(event);
+    if (event.type === 'wheel') pretence.wheeled();
   }
 
   /**
