@@ -78,6 +78,17 @@ describe('any window manager', () => {
     await probe.quit();
   });
 
+  test('a Qt app that is slow to take up the pretended focus does not ask for the real one', async () => {
+    const app = await desktop.launchFixture('kinds/dawdling-qt.py');
+    await desktop.cover();
+    // Qt believes that it has the focus for a moment after losing it.
+    await sleep(500);
+    await post(app, click(center((await windowOf(app)).frame)));
+    await expect.poll(() => desktop.title(app)).toContain('Pressed');
+    await desktop.expectUndisturbed();
+    await app.quit();
+  });
+
   test('a frozen app is reported with nothing sent, and delays no other', async () => {
     const [frozen, other] = [await launchProbe(desktop, 'GTK 3'), await launchProbe(desktop, 'Qt 5')];
     await desktop.cover();

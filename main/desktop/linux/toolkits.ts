@@ -21,6 +21,8 @@ export interface Toolkit extends Pick<
   emojiOvertake?: boolean;
   /** How soon after the last notch it has sent itself one more wheel event, which closes any open list. */
   wheelEndsMs?: number;
+  /** Whether it takes up a focus only once idle, and asks for the real one at a press that comes sooner. */
+  defersFocus?: boolean;
 }
 
 const allBut = (...left: Gesture[]): Gesture[] =>
@@ -34,6 +36,7 @@ const qt: Omit<Toolkit, 'name'> = {
   real: ['wheel'],
   notchRows: 3,
   clicksMenus: true,
+  defersFocus: true,
   quietFocus: true,
   grabs: true,
   textWrites: true,

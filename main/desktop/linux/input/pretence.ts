@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { distance, type Point } from '../../../base/geometry.ts';
 import type { InputEvent } from '../../input.ts';
+import { untilIdle } from '../../processes.ts';
 import type { Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
 import type { SceneReader } from '../windows/scene-reader.ts';
@@ -11,6 +12,8 @@ import { PostedDevice } from './posted-device.ts';
 
 /** When toolkits take two presses for a double click. Chromium needs their times to differ. */
 const doubleClick = { atLeastMs: 4, withinMs: 510, withinPixels: 6 };
+/** An app that animates may never be idle. */
+const idleWithinMs = 300;
 
 /** What one window has been led to believe about the focus and the pointer. */
 export class Pretence {
@@ -24,6 +27,7 @@ export class Pretence {
   #focus: 'off' | 'on' | 'lingering' = 'off';
   #lastPress: { point: Point; button: string; at: number } | undefined;
   #wheelEndsAt = 0;
+  #focusIsPending = false;
 
   constructor(x: Connection, scenes: SceneReader, window: Window, blur: () => Promise<void>) {
     this.#blur = blur;
@@ -48,6 +52,7 @@ export class Pretence {
   async begin(): Promise<void> {
     if ((await activeWindow(this.#x)) === hostOf(this.#window)) return;
     this.#focus = 'on';
+    this.#focusIsPending = toolkitOf(this.pid).defersFocus === true;
     this.device.focus(true);
     await pingApp(this.#x, this.#window);
   }
@@ -63,6 +68,12 @@ export class Pretence {
     if (losesFocus) this.device.focus(false);
     this.#focus = 'off';
     await Promise.all([this.#x.sync(), losesFocus && this.#blur()]);
+  }
+
+  /** To be awaited before a press. The answer to a ping says that the app has read of the focus, no more. */
+  async letFocusArrive(): Promise<void> {
+    if (this.#focusIsPending) await untilIdle(this.pid, idleWithinMs);
+    this.#focusIsPending = false;
   }
 
   /** Two single clicks on one spot must not turn into a double click because we are quick. */

@@ -157,7 +157,10 @@ export class QuietInput {
   async #sendOne(window: Window, pretence: Pretence, event: InputEvent, waits: boolean): Promise<void> {
     if (event.type === 'focus') return event.on ? pretence.begin() : pretence.end();
     if ('down' in event && event.down) await pretence.letWheelEnd();
-    if (event.type === 'button' && event.down) await pretence.pace(event);
+    if (event.type === 'button' && event.down) {
+      await pretence.letFocusArrive();
+      await pretence.pace(event);
+    }
     const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
     await (isReal
       ? this.#sendBySeat(window, event, waits)
