@@ -85,11 +85,17 @@ export interface Desktop {
   hitTest(window: Window, point: Point): Promise<string | undefined>;
   /** An element's own whole text. Refuses a password field with `access_denied`. */
   readText(window: Window, handle: string): Promise<ElementText>;
-  /** Resolves once the app has taken the action, even if the action then blocks in a modal dialog. */
-  perform(window: Window, handle: string, action: ElementAction): Promise<void>;
+  /**
+   * Resolves once the app has taken the action, even if the action then blocks in a modal dialog. A driver
+   * that first waits for the app to be ready sends nothing if `signal` has aborted by then.
+   */
+  perform(window: Window, handle: string, action: ElementAction, signal?: AbortSignal): Promise<void>;
 
-  /** Sends each event once, in order, at a pace that the app can take. Callers keep batches short. */
-  sendInput(window: Window, route: InputRoute, events: InputEvent[]): Promise<void>;
+  /**
+   * Sends each event once, in order, at a pace that the app can take. `signal` counts only until the first
+   * has gone, so callers keep batches short.
+   */
+  sendInput(window: Window, route: InputRoute, events: InputEvent[], signal?: AbortSignal): Promise<void>;
 
   /** The window's own pixels, covered or not, or `capture_failed`. `area` lies inside its frame. */
   captureWindow(window: Window, area: Rect): Promise<Bitmap>;

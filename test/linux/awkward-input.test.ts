@@ -89,6 +89,21 @@ describe('any window manager', () => {
     await app.quit();
   });
 
+  test('a click that is stopped while it waits its turn is never sent', async () => {
+    const probe = await launchProbe(desktop, 'GTK 3');
+    await desktop.cover();
+    const [window, point] = [await windowOf(probe), await probe.pointOf('canvas')];
+    await post(probe, click(point));
+    const stop = new AbortController();
+    const second = driver.sendInput(window, 'app_post', click(point), stop.signal);
+    stop.abort(new Error('Stopped'));
+    await expect(second).rejects.toThrow('Stopped');
+    await post(probe, press('k', 'control'));
+    await expect.poll(probe.events).toEqual(['click', 'chord']);
+    await desktop.expectUndisturbed();
+    await probe.quit();
+  });
+
   test('a frozen app is reported with nothing sent, and delays no other', async () => {
     const [frozen, other] = [await launchProbe(desktop, 'GTK 3'), await launchProbe(desktop, 'Qt 5')];
     await desktop.cover();

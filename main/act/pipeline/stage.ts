@@ -62,7 +62,8 @@ export class Stage {
   }
 
   perform({ window, node }: Match, action: ElementAction): Promise<void> {
-    return this.send('accessibility', () => this.place.desk.desktop.perform(window, node.handle, action));
+    const { desktop } = this.place.desk;
+    return this.send('accessibility', () => desktop.perform(window, node.handle, action, this.call.signal));
   }
 
   /** `build` runs only if the events will be sent, so what the hands hold is what the app saw. */
@@ -78,7 +79,7 @@ export class Stage {
         this.call.signal.throwIfAborted();
       }
       this.#lastChannel = channel;
-      await this.place.desk.desktop.sendInput(now, route, events);
+      await this.place.desk.desktop.sendInput(now, route, events, this.call.signal);
     });
   }
 

@@ -97,18 +97,20 @@ export async function openLinuxDesktop(env: NodeJS.ProcessEnv): Promise<Desktop>
     lineage: (window, handle) => accessibility.lineage(window, handle),
     hitTest: (window, point) => accessibility.hitTest(window, point),
     readText: (window, handle) => accessibility.readText(window, handle),
-    async perform(window, handle, action) {
+    async perform(window, handle, action, signal) {
       await prepare(window);
       const perform = (): Promise<void> => accessibility.perform(window, handle, action);
-      return action.type === 'invoke' ? orWindowGone(window, quietInput.invoke(window, perform)) : perform();
+      return action.type === 'invoke'
+        ? orWindowGone(window, quietInput.invoke(window, perform, signal))
+        : perform();
     },
 
-    async sendInput(window, route, batch) {
+    async sendInput(window, route, batch, signal) {
       if (route === 'sky_click')
         throw new Failure('unsupported', 'sky_click exists only on macOS. Leave click_method out.');
       if (route === 'global') return orWindowGone(window, realInput.send(window, batch));
       if (!batch.every(isRelease)) await prepare(window);
-      return orWindowGone(window, quietInput.send(window, batch));
+      return orWindowGone(window, quietInput.send(window, batch, signal));
     },
 
     captureWindow: (window, area) => orWindowGone(window, camera.captureWindow(window, area)),

@@ -33,6 +33,10 @@ const letterRows = [
 const buttonNumbers = { left: 1, middle: 2, right: 3 };
 const wheelButtons = { up: 4, down: 5, left: 6, right: 7 };
 
+export function isPress(event: InputEvent): boolean {
+  return 'down' in event && event.down;
+}
+
 export function isRelease(event: InputEvent): boolean {
   return ('down' in event && !event.down) || (event.type === 'focus' && !event.on);
 }

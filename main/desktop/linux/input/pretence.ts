@@ -70,23 +70,15 @@ export class Pretence {
     await Promise.all([this.#x.sync(), losesFocus && this.#blur()]);
   }
 
-  /** To be awaited before a press. The answer to a ping says that the app has read of the focus, no more. */
-  async letFocusArrive(): Promise<void> {
-    if (this.#focusIsPending) await untilIdle(this.pid, idleWithinMs);
-    this.#focusIsPending = false;
+  /** Waits until the app would take a press of a key or a button as it is meant. */
+  async readyFor(press: InputEvent): Promise<void> {
+    await this.letWheelEnd();
+    if (press.type !== 'button') return;
+    await this.#letFocusArrive();
+    await this.#pace(press);
   }
 
-  /** Two single clicks on one spot must not turn into a double click because we are quick. */
-  async pace({ point, button, count }: Extract<InputEvent, { type: 'button' }>): Promise<void> {
-    const last = this.#lastPress;
-    if (last?.button === button && distance(last.point, point) <= doubleClick.withinPixels) {
-      const gapMs = count === 1 ? doubleClick.withinMs : doubleClick.atLeastMs;
-      await sleep(Math.max(0, last.at + gapMs - performance.now()));
-    }
-    if (count > 1) this.device.followClosely(doubleClick.atLeastMs);
-  }
-
-  /** Called once the app has the press, which on a busy machine is well after `pace`. */
+  /** Called once the app has the press, which on a busy machine is well after `readyFor`. */
   pressed({ point, button }: Extract<InputEvent, { type: 'button' }>): void {
     this.#lastPress = { point, button, at: performance.now() };
   }
@@ -102,6 +94,22 @@ export class Pretence {
     await sleep(leftMs);
     // A busy app's timer is late, and our press would overtake it.
     await pingApp(this.#x, this.#window);
+  }
+
+  /** The answer to a ping says that the app has read of the focus, no more. */
+  async #letFocusArrive(): Promise<void> {
+    if (this.#focusIsPending) await untilIdle(this.pid, idleWithinMs);
+    this.#focusIsPending = false;
+  }
+
+  /** Two single clicks on one spot must not turn into a double click because we are quick. */
+  async #pace({ point, button, count }: Extract<InputEvent, { type: 'button' }>): Promise<void> {
+    const last = this.#lastPress;
+    if (last?.button === button && distance(last.point, point) <= doubleClick.withinPixels) {
+      const gapMs = count === 1 ? doubleClick.withinMs : doubleClick.atLeastMs;
+      await sleep(Math.max(0, last.at + gapMs - performance.now()));
+    }
+    if (count > 1) this.device.followClosely(doubleClick.atLeastMs);
   }
 
   #hasBegun(): boolean {

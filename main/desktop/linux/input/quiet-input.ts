@@ -9,7 +9,7 @@ import { type Connection, ignoreRefusal } from '../x11/connection.ts';
 import { hostOf, pingApp } from '../x11/ping.ts';
 import { windowManagerName } from '../x11/properties.ts';
 import type { Keyboard } from './keyboard.ts';
-import { type Device, type DeviceEvent, isRelease, play } from './player.ts';
+import { type Device, type DeviceEvent, isPress, isRelease, play } from './player.ts';
 import { Pretence } from './pretence.ts';
 import { partsOnScreen, requireReach } from './reach.ts';
 import { SeatDevice } from './seat-device.ts';
@@ -87,9 +87,12 @@ export class QuietInput {
     return Traits.parse({ ...facts, toolkit: name, posted, postedShortcuts, menusGrab, skyClick: false });
   }
 
-  async send(window: Window, events: InputEvent[]): Promise<void> {
+  async send(window: Window, events: InputEvent[], signal?: AbortSignal): Promise<void> {
     const pretence = this.#pretenceFor(window);
+    const firstPress = events.find(isPress);
     try {
+      // This wait can be long enough for a stop, and must end while nothing is sent yet.
+      if (firstPress) await pretence.readyFor(firstPress).then(() => signal?.throwIfAborted());
       // Releases go out even to a frozen app or a window that has closed, so that nothing stays held.
       if (events.every(isRelease)) await pretence.device.prepare().catch(ignoreRefusal);
       else {
@@ -103,10 +106,11 @@ export class QuietInput {
   }
 
   /** Runs an accessibility action such that a menu it opens does not grab the person's keyboard. */
-  async invoke(window: Window, action: () => Promise<void>): Promise<void> {
+  async invoke(window: Window, action: () => Promise<void>, signal?: AbortSignal): Promise<void> {
     try {
       await this.#pretences.get(window.id)?.letWheelEnd();
       await this.#standIn(window);
+      signal?.throwIfAborted();
       await action();
     } finally {
       this.#standDownIfDone(window.pid);
@@ -156,11 +160,7 @@ export class QuietInput {
 
   async #sendOne(window: Window, pretence: Pretence, event: InputEvent, waits: boolean): Promise<void> {
     if (event.type === 'focus') return event.on ? pretence.begin() : pretence.end();
-    if ('down' in event && event.down) await pretence.letWheelEnd();
-    if (event.type === 'button' && event.down) {
-      await pretence.letFocusArrive();
-      await pretence.pace(event);
-    }
+    if (isPress(event)) await pretence.readyFor(event);
     const isReal = toolkitOf(window.pid).real.includes(gestureOf(event));
     await (isReal
       ? this.#sendBySeat(window, event, waits)
