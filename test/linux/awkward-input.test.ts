@@ -13,8 +13,7 @@ import { click, nothingHeld, press, useDriver } from './driver.ts';
 const flatten = (node: RawNode): RawNode[] => [node, ...node.children.flatMap(flatten)];
 
 describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
-  const { desktop, driver, find, windowOf, post } = useDriver({ windowManager });
-  const caughtUp = (window: { id: number }) => post(window, []);
+  const { desktop, driver, find, windowOf, post, handBackFocus } = useDriver({ windowManager });
 
   async function pressByAccessibility(probe: Probe, label: string) {
     const window = await windowOf(probe);
@@ -27,7 +26,7 @@ describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
     'a %s menu or dialog that accessibility opens leaves the person their keyboard',
     async (toolkit) => {
       const probe = await launchProbe(desktop, toolkit);
-      const person = await desktop.cover();
+      await desktop.cover();
       await pressByAccessibility(probe, 'Choose');
       const menu = await find(({ kind }) => kind === 'popup');
       await desktop.expectUndisturbed();
@@ -36,9 +35,7 @@ describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
 
       await pressByAccessibility(probe, 'Ask');
       const dialog = await find(({ title }) => title === 'Question');
-      // Qt asks for the focus once it learns that its dialog shows. The hand-back must come after that.
-      await caughtUp(dialog);
-      await driver.arrange(await windowOf(person), { type: 'activate' });
+      await handBackFocus(dialog);
       await post(dialog, press('escape'));
       await expect.poll(() => desktop.windows()).toHaveLength(2);
       await desktop.expectUndisturbed({ focusReturned: true });

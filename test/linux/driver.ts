@@ -29,7 +29,12 @@ export function useDriver(options?: PrivateDesktopOptions) {
       ...events,
       { type: 'focus', on: false },
     ]);
-  return { desktop, driver, find, windowOf, post };
+  /** Does the focus guard's part. An app may ask for the focus on learning that its window shows, so that comes first. */
+  async function handBackFocus(newWindow: { id: number }) {
+    await post(newWindow, []);
+    await driver.arrange(await windowOf(desktop.person), { type: 'activate' });
+  }
+  return { desktop, driver, find, windowOf, post, handBackFocus };
 }
 
 export const nothingHeld = { modifiers: [], buttons: [] };

@@ -11,7 +11,7 @@ describe.each([
   { windowManager: 'openbox', compositor: false },
   { windowManager: 'xfwm4', compositor: true },
 ] as const)('under $windowManager', (options) => {
-  const { desktop, driver, find, windowOf, post } = useDriver(options);
+  const { desktop, driver, find, windowOf, post, handBackFocus } = useDriver(options);
 
   test('names apps as people do, and lists windows front to back', async () => {
     const editor = await desktop.launch('mousepad');
@@ -85,7 +85,7 @@ describe.each([
     await post(probe, click(await probe.pointOf('ask')));
     const dialog = await find(({ title }) => title === 'Question');
     expect(dialog).toMatchObject({ kind: 'dialog', owner: probe.id, modal: true });
-    await driver.arrange(await windowOf(person), { type: 'activate' });
+    await handBackFocus(dialog);
     await expect.poll(() => desktop.witness()).toMatchObject({ active: person.id, focus: person.id });
     await desktop.expectUndisturbed({ focusReturned: true });
     await probe.quit();
@@ -94,7 +94,7 @@ describe.each([
   test('launches an app behind the person, passing arguments as they are', async () => {
     const file = join(desktop.home, 'a $(b) "c".txt');
     await writeFile(file, '');
-    const person = await desktop.cover();
+    await desktop.cover();
     const installed = (await driver.installedApps()).find(({ name }) => name === 'Mousepad')!;
     const { pid } = await driver.launch({
       app: installed.id,
@@ -102,10 +102,11 @@ describe.each([
       documents: [file],
       newInstance: true,
     });
-    expect(await desktop.waitForWindow(' $(b) "c".txt')).toMatchObject({ pid });
+    const editor = await desktop.waitForWindow(' $(b) "c".txt');
+    expect(editor).toMatchObject({ pid });
     expect(await driver.ancestry(pid)).toContain(process.pid);
     // Keeping the focus from a new window is a race with the app, so the caller may have to hand it back.
-    await driver.arrange(await windowOf(person), { type: 'activate' });
+    await handBackFocus(editor);
     await desktop.expectUndisturbed({ focusReturned: true });
   });
 });
