@@ -81,3 +81,11 @@ export const Traits = z.object({
   geometryLagMs: z.number().optional(),
 });
 export type Traits = z.infer<typeof Traits>;
+
+export function isPress(event: InputEvent): boolean {
+  return 'down' in event && event.down;
+}
+
+export function isRelease(event: InputEvent): boolean {
+  return ('down' in event && !event.down) || (event.type === 'focus' && !event.on);
+}

@@ -1,5 +1,6 @@
 import { Emitter } from '../../base/emitter.ts';
 import { Failure, isFailure } from '../../base/failure.ts';
+import { isRelease } from '../input.ts';
 import type { Desktop, DesktopEvent } from '../port.ts';
 import { ancestry } from '../processes.ts';
 import type { Window } from '../scene.ts';
@@ -11,7 +12,6 @@ import { paintOutCursor } from './capture/without-cursor.ts';
 import { displayChecks } from './checks.ts';
 import { Selection } from './clipboard.ts';
 import { Keyboard } from './input/keyboard.ts';
-import { isRelease } from './input/player.ts';
 import { QuietInput } from './input/quiet-input.ts';
 import { RealInput } from './input/real-input.ts';
 import { recognizeText, tesseractCheck } from './tesseract.ts';

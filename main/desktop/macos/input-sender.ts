@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { Failure } from '../../base/failure.ts';
-import type { InputEvent, InputRoute } from '../input.ts';
+import { type InputEvent, type InputRoute, isPress, isRelease } from '../input.ts';
 import type { Window } from '../scene.ts';
 import { missingSymbol, windowGone } from './faults.ts';
 import { focusSteps } from './focus-records.ts';
@@ -30,10 +30,6 @@ interface Held {
   /** The window that believes it has the focus. */
   focused?: number;
   gesture: number;
-}
-
-function isRelease(event: InputEvent): boolean {
-  return event.type === 'focus' ? !event.on : 'down' in event && !event.down;
 }
 
 /** Which key or button a step presses or releases, and for a press the step that undoes it. */
@@ -135,7 +131,7 @@ export class InputSender {
 
     const { windows, frontPid } = await this.#helper.call('stack', undefined);
     if (!windows.some(({ id }) => id === window.id)) throw windowGone();
-    const presses = events.some((event) => event.type === 'text' || ('down' in event && event.down));
+    const presses = events.some((event) => event.type === 'text' || isPress(event));
     if (!presses || frontPid !== window.pid || window.kind === 'popup') return;
     const { activeWindow = window.id } = await this.#scenes.current();
     if (activeWindow === window.id) return;

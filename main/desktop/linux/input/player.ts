@@ -33,14 +33,6 @@ const letterRows = [
 const buttonNumbers = { left: 1, middle: 2, right: 3 };
 const wheelButtons = { up: 4, down: 5, left: 6, right: 7 };
 
-export function isPress(event: InputEvent): boolean {
-  return 'down' in event && event.down;
-}
-
-export function isRelease(event: InputEvent): boolean {
-  return ('down' in event && !event.down) || (event.type === 'focus' && !event.on);
-}
-
 function buttonMask(button: MouseButton): number {
   return 0x80 << buttonNumbers[button];
 }
@@ -72,7 +64,8 @@ function type(text: string, { device, keyboard, pid, caughtUp }: Stage): Promise
   const tap = async (strokes: Stroke[]): Promise<void> => {
     for (const stroke of strokes) for (const down of [true, false]) await device.key(stroke, down, 0);
   };
-  const overtakes = (character: string): boolean => character.length > 1 && !!toolkitOf(pid).emojiOvertake;
+  const { emojiOvertake = false } = toolkitOf(pid);
+  const overtakes = (character: string): boolean => emojiOvertake && character.length > 1;
   const characters = Array.from(text);
   const keysyms = characters.flatMap((character) => [
     ...(overtakes(character) ? [voidSymbol] : []),

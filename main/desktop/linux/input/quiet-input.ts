@@ -1,7 +1,7 @@
 import { Failure } from '../../../base/failure.ts';
 import type { Point } from '../../../base/geometry.ts';
 import { RecentMap } from '../../../base/recent-map.ts';
-import { type Gesture, type InputEvent, Traits } from '../../input.ts';
+import { type Gesture, type InputEvent, isPress, isRelease, Traits } from '../../input.ts';
 import type { Scene, Window } from '../../scene.ts';
 import { toolkitOf } from '../toolkits.ts';
 import type { SceneReader } from '../windows/scene-reader.ts';
@@ -9,7 +9,7 @@ import { type Connection, ignoreRefusal } from '../x11/connection.ts';
 import { hostOf, pingApp } from '../x11/ping.ts';
 import { windowManagerName } from '../x11/properties.ts';
 import type { Keyboard } from './keyboard.ts';
-import { type Device, type DeviceEvent, isPress, isRelease, play } from './player.ts';
+import { type Device, type DeviceEvent, play } from './player.ts';
 import { Pretence } from './pretence.ts';
 import { partsOnScreen, requireReach } from './reach.ts';
 import { SeatDevice } from './seat-device.ts';

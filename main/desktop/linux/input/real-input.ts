@@ -1,7 +1,7 @@
 import type { RawEvent } from 'x11';
 import { Emitter } from '../../../base/emitter.ts';
 import { distance, type Point } from '../../../base/geometry.ts';
-import type { InputEvent } from '../../input.ts';
+import { type InputEvent, isRelease } from '../../input.ts';
 import type { DesktopEvent } from '../../port.ts';
 import type { Window } from '../../scene.ts';
 import { readMonitors } from '../windows/monitors.ts';
@@ -12,7 +12,7 @@ import { type Keyboard, shiftMask } from './keyboard.ts';
 import { coreKeyboard } from './keymap.ts';
 import { keysymOfKey } from './keysyms.ts';
 import { PersonKeys } from './person-keys.ts';
-import { type Device, fake, isRelease, play } from './player.ts';
+import { type Device, fake, play } from './player.ts';
 import { requireReach } from './reach.ts';
 
 const masterDevices = 1;
