@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
-import { center } from '../../main/base/geometry.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Hands } from '../../main/act/pipeline/hands.ts';
+import { center, type Point } from '../../main/base/geometry.ts';
 import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
@@ -11,6 +12,11 @@ import { launchProbe, type Probe } from '../support/probe.ts';
 import { click, nothingHeld, press, useDriver } from './driver.ts';
 
 const flatten = (node: RawNode): RawNode[] => [node, ...node.children.flatMap(flatten)];
+
+function shiftClick(point: Point) {
+  const hands = new Hands();
+  return [...hands.press(['shift']), hands.move(point), ...hands.click('left', 1), ...hands.release()];
+}
 
 describe.each(['openbox', 'xfwm4'] as const)('under %s', (windowManager) => {
   const { desktop, driver, find, windowOf, post, handBackFocus } = useDriver({ windowManager });
@@ -86,17 +92,42 @@ describe('any window manager', () => {
     await app.quit();
   });
 
-  test('a click that is stopped while it waits its turn is never sent', async () => {
+  test.each([
+    ['a click', click],
+    ['a click with Shift', shiftClick],
+  ])('%s that is stopped while it waits its turn is never sent', async (_, secondClick) => {
     const probe = await launchProbe(desktop, 'GTK 3');
     await desktop.cover();
     const [window, point] = [await windowOf(probe), await probe.pointOf('canvas')];
+    // With the clock held, the whole wait lies ahead of the second click, however slow the machine.
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+    onTestFinished(() => clock.mockRestore());
     await post(probe, click(point));
     const stop = new AbortController();
-    const second = driver.sendInput(window, 'app_post', click(point), stop.signal);
-    stop.abort(new Error('Stopped'));
+    setTimeout(() => stop.abort(new Error('Stopped')), 200);
+    const second = driver.sendInput(window, 'app_post', secondClick(point), stop.signal);
     await expect(second).rejects.toThrow('Stopped');
+    clock.mockRestore();
     await post(probe, press('k', 'control'));
     await expect.poll(probe.events).toEqual(['click', 'chord']);
+    await desktop.expectUndisturbed();
+    await probe.quit();
+  });
+
+  test('keys that are stopped while their app is busy are never sent', async () => {
+    const probe = await launchProbe(desktop, 'GTK 3');
+    await desktop.cover();
+    const [window, point] = [await windowOf(probe), await probe.pointOf('canvas')];
+    process.kill(probe.pid, 'SIGSTOP');
+    const stop = new AbortController();
+    setTimeout(() => {
+      stop.abort(new Error('Stopped'));
+      process.kill(probe.pid, 'SIGCONT');
+    }, 200);
+    const keys = driver.sendInput(window, 'app_post', press('k', 'control'), stop.signal);
+    await expect(keys).rejects.toThrow('Stopped');
+    await post(probe, click(point));
+    await expect.poll(probe.events).toEqual(['click']);
     await desktop.expectUndisturbed();
     await probe.quit();
   });

@@ -74,12 +74,11 @@ export class Stage {
     await this.send(route, async () => {
       const { events, now } = await this.#following(window, build(this.#hands));
       // The hands have forgotten what they let go of, so nothing may keep that from being sent.
-      if (!onlyLetsGo(events)) {
-        if (route === 'global') await this.#realInput.check(events);
-        this.call.signal.throwIfAborted();
-      }
+      const signal = onlyLetsGo(events) ? undefined : this.call.signal;
+      if (signal && route === 'global') await this.#realInput.check(events);
+      signal?.throwIfAborted();
       this.#lastChannel = channel;
-      await this.place.desk.desktop.sendInput(now, route, events, this.call.signal);
+      await this.place.desk.desktop.sendInput(now, route, events, signal);
     });
   }
 

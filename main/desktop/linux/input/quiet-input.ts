@@ -89,16 +89,19 @@ export class QuietInput {
 
   async send(window: Window, events: InputEvent[], signal?: AbortSignal): Promise<void> {
     const pretence = this.#pretenceFor(window);
-    const firstPress = events.find(isPress);
+    const presses = events.filter(isPress);
+    // A button waits longer than the modifiers that go down before it.
+    const slowest = presses.find(({ type }) => type === 'button') ?? presses[0];
     try {
-      // This wait can be long enough for a stop, and must end while nothing is sent yet.
-      if (firstPress) await pretence.readyFor(firstPress).then(() => signal?.throwIfAborted());
+      // Waiting comes first, while a stop can still hold back the whole batch.
+      if (slowest) await pretence.readyFor(slowest);
       // Releases go out even to a frozen app or a window that has closed, so that nothing stays held.
       if (events.every(isRelease)) await pretence.device.prepare().catch(ignoreRefusal);
       else {
         await pingApp(this.#x, window);
         await Promise.all([pretence.device.prepare(), this.#standIn(window)]);
       }
+      signal?.throwIfAborted();
       await this.#sendAll(window, pretence, events);
     } finally {
       this.#standDownIfDone(window.pid);
