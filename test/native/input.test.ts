@@ -126,6 +126,16 @@ describe('posted to a window', () => {
     expect(types(mac.posted)).toEqual(['activate', 'makeKey1', 'makeKey2', 'keyDown', 'keyUp', 'deactivate']);
   });
 
+  test('a batch that is stopped while it waits its turn is never sent', async () => {
+    const { mac, desktop, window } = await startForm();
+    const stop = new AbortController();
+    const first = desktop.sendInput(window, 'app_post', [key('tab', true), key('tab', false)]);
+    const second = desktop.sendInput(window, 'app_post', click(-790, 0), stop.signal);
+    stop.abort(new Error('Stopped'));
+    await Promise.all([first, expect(second).rejects.toThrow('Stopped')]);
+    expect(types(mac.posted)).toEqual(['keyDown', 'keyUp']);
+  });
+
   test('right and middle clicks carry their button and modifiers', async () => {
     const { mac, desktop, window } = await startForm();
     const events = [

@@ -70,7 +70,7 @@ export async function openMacDesktop({
     readText: (window, handle) => trees.readText(window, handle),
     perform: (window, handle, action) => perform({ helper, trees, scenes }, window, handle, action),
 
-    sendInput: (window, route, events) => input.send(window, route, events),
+    sendInput: (window, route, events, signal) => input.send(window, route, events, signal),
 
     captureWindow: (window, area) => camera.window(window, area),
     captureDisplay: (display, area) => camera.display(display, area),

@@ -63,9 +63,11 @@ export class InputSender {
   }
 
   /** An app gets its batches in the order of the calls, whether or not the caller waits for them. */
-  send(window: Window, route: InputRoute, events: InputEvent[]): Promise<void> {
+  send(window: Window, route: InputRoute, events: InputEvent[], signal?: AbortSignal): Promise<void> {
     const { pid } = window;
-    const sending = Promise.resolve(this.#turns.get(pid)).then(() => this.#send(window, route, events));
+    const sending = Promise.resolve(this.#turns.get(pid)).then(() =>
+      this.#send(window, route, events, signal),
+    );
     const turn: Promise<void> = sending
       .catch(() => {})
       .then(() => {
@@ -75,7 +77,7 @@ export class InputSender {
     return sending;
   }
 
-  async #send(window: Window, route: InputRoute, events: InputEvent[]): Promise<void> {
+  async #send(window: Window, route: InputRoute, events: InputEvent[], signal?: AbortSignal): Promise<void> {
     // Without the grant, macOS drops posted events and says nothing.
     await this.#helper.require('accessibility');
     if (route !== 'global') {
@@ -109,6 +111,7 @@ export class InputSender {
       else after.releases.delete(name);
     }
     if (steps.length === 0) return;
+    signal?.throwIfAborted();
 
     await this.#remember(pid, during);
     await this.#helper.call('post', { pid, steps });
