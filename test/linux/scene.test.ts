@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
 import { Connection, words } from '../../main/desktop/linux/x11/connection.ts';
@@ -49,6 +50,23 @@ describe.each([
     await expect(driver.arrange(window, { type: 'activate' })).rejects.toMatchObject({
       code: 'window_unavailable',
     });
+  });
+
+  test('a window is at its place when it has been minimized, and when it has been restored', async () => {
+    const app = await desktop.launch('xterm');
+    await desktop.cover();
+    const window = await windowOf(app);
+    // Far enough into Openbox's animation for the window to have left its place.
+    const midFlight = () => sleep(50);
+    for (const type of ['minimize', 'restore'] as const) {
+      await driver.arrange(window, { type }).then(midFlight);
+      expect(await desktop.frame(app)).toEqual(window.frame);
+    }
+    await desktop.minimize(app).then(midFlight);
+    await driver.arrange(window, { type: 'restore' });
+    expect(await desktop.frame(app)).toEqual(window.frame);
+    await desktop.expectUndisturbed({ focusReturned: true });
+    await app.quit();
   });
 
   test('a window that is on every workspace stays so when it is restored', async () => {

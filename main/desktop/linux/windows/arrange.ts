@@ -5,7 +5,7 @@ import { poll } from '../../../base/waiting.ts';
 import type { WindowChange } from '../../scene.ts';
 import type { Connection } from '../x11/connection.ts';
 import { readAtoms, readNumbers } from '../x11/properties.ts';
-import { activeWindow, attributesOf, isViewable, outlineOf } from '../x11/queries.ts';
+import { activeWindow, attributesOf, familyOf, isViewable, outlineOf } from '../x11/queries.ts';
 import { everyWorkspace, frameOf } from './describe.ts';
 
 /** Window managers obey a pager as they obey the person, but second-guess an app. */
@@ -88,14 +88,29 @@ async function activate(x: Connection, window: number): Promise<void> {
   }, obeyMs);
 }
 
+async function isMinimized(x: Connection, window: number): Promise<boolean> {
+  return (await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN');
+}
+
 async function isShown(x: Connection, window: number): Promise<boolean> {
-  const states = await readAtoms(x, window, '_NET_WM_STATE');
-  return isViewable(await attributesOf(x, window)) && !states.includes('_NET_WM_STATE_HIDDEN');
+  return !(await isMinimized(x, window)) && isViewable(await attributesOf(x, window));
+}
+
+/** Openbox flies a window away to minimize it. Until its frame is off the screen, it is not at its own place. */
+async function letLand(x: Connection, window: number): Promise<void> {
+  const { parent } = await familyOf(x, window);
+  if (parent !== x.root) await poll(async () => !isViewable(await attributesOf(x, parent)), obeyMs);
+}
+
+async function minimize(x: Connection, window: number): Promise<void> {
+  await request(x, window, 'WM_CHANGE_STATE', [iconic]);
+  if (await poll(() => isMinimized(x, window), obeyMs)) await letLand(x, window);
 }
 
 /** Window managers focus what they un-minimize, so the person's window gets the focus back afterwards. */
 async function restore(x: Connection, window: number): Promise<void> {
   if (await isShown(x, window)) return;
+  await letLand(x, window);
   const [person, home, [workspace = 0], [ownWorkspace]] = await Promise.all([
     activeWindow(x),
     outlineOf(x, window),
@@ -103,8 +118,7 @@ async function restore(x: Connection, window: number): Promise<void> {
     readNumbers(x, window, '_NET_WM_DESKTOP'),
   ]);
   if (ownWorkspace !== everyWorkspace) await request(x, window, '_NET_WM_DESKTOP', [workspace, fromPager]);
-  if ((await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN'))
-    await activate(x, window);
+  if (await isMinimized(x, window)) await activate(x, window);
   await poll(() => isShown(x, window), obeyMs);
   if (person && person !== window) await activate(x, person);
   // Some window managers fly the window back to its place.
@@ -125,10 +139,6 @@ export async function arrange(x: Connection, window: number, change: WindowChang
     case 'close':
       return request(x, window, '_NET_CLOSE_WINDOW', [await x.time(), fromPager]);
     case 'minimize':
-      await request(x, window, 'WM_CHANGE_STATE', [iconic]);
-      await poll(
-        async () => (await readAtoms(x, window, '_NET_WM_STATE')).includes('_NET_WM_STATE_HIDDEN'),
-        obeyMs,
-      );
+      return minimize(x, window);
   }
 }
