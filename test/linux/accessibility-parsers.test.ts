@@ -5,6 +5,7 @@ import { chordOf } from '../../main/desktop/linux/atspi/actions.ts';
 import { encode, splitMessages, template } from '../../main/desktop/linux/atspi/dbus/wire.ts';
 import { addressOf, parseAddress } from '../../main/desktop/linux/atspi/sheet.ts';
 import { Passage } from '../../main/desktop/linux/atspi/text.ts';
+import { place } from '../../main/desktop/linux/atspi/windows.ts';
 
 const { marshall } = createRequire(import.meta.url)('dbus-native/lib/message.js');
 
@@ -113,4 +114,14 @@ test.each([
   ['<VoidSymbol>', undefined],
 ])('the key binding "%s" is the chord %s', (binding, chord) => {
   expect(chordOf(binding)).toBe(chord);
+});
+
+test.each([
+  ['as large as its window', { width: 840, height: 924 }, { x: 100, y: 20 }],
+  ['inside a border', { width: 860, height: 944 }, { x: 110, y: 30 }],
+  ['whose window has yet to grow', { width: 840, height: 775 }, { x: 100, y: 20 }],
+  ['whose window has grown first', { width: 900, height: 1100 }, { x: 100, y: 20 }],
+])('GTK 4 content %s is placed on the desktop', (_, size, corner) => {
+  const { desktop } = place('gtk4', { x: 0, y: 0, width: 420, height: 462 }, { x: 100, y: 20, ...size });
+  expect(desktop).toEqual({ ...corner, width: 840, height: 924 });
 });

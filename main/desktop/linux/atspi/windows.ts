@@ -15,16 +15,20 @@ export interface TopLevel {
 
 /** How far a title bar or a shadow can set a toolkit's idea of a window apart from the X server's. */
 const decoration = 120;
+/** Room of up to this much around GTK 4 content, in its own units, is taken for a border. */
+const widestBorder = 8;
 const rememberedWindows = 200;
 
 /** Toolkits count in their own units on a scaled display, and GTK 4 from the corner of the window. */
-function place(family: Family, own: Rect, frame: Rect): Placement {
+export function place(family: Family, own: Rect, frame: Rect): Placement {
   if (family === 'qt') return { own, desktop: frame };
   const scale = Math.max(1, Math.round(frame.width / own.width));
   const [width, height] = [own.width * scale, own.height * scale];
   if (family !== 'gtk4') return { own, desktop: { x: own.x * scale, y: own.y * scale, width, height } };
-  const middle = center(frame);
-  return { own, desktop: { x: middle.x - width / 2, y: middle.y - height / 2, width, height } };
+  // Any other difference means that the window is changing size, and its content keeps to the corner.
+  const border = (spare: number): number => (spare > 0 && spare / 2 <= widestBorder * scale ? spare / 2 : 0);
+  const corner = { x: frame.x + border(frame.width - width), y: frame.y + border(frame.height - height) };
+  return { own, desktop: { ...corner, width, height } };
 }
 
 async function topLevel(element: Element, window: Window): Promise<TopLevel | undefined> {
