@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { steadyName } from '../../main/desktop/steady-name.ts';
 import { byLabel, byRole, expectRefused, indexOf, page, useBridge } from '../support/bridge.ts';
@@ -166,6 +167,8 @@ test('read_text gives a long page whole', async () => {
   );
 });
 
+const allTracks = Array.from({ length: 120 }, (_, n) => `Track ${n + 1}`);
+
 test('read_text gives a virtualized list whole, without repeats, and puts it back', async () => {
   const browser = await open('virtual-list');
   await browser.apply('scroll', { ...byRole('list'), direction: 'down', pages: 1.7 });
@@ -174,8 +177,24 @@ test('read_text gives a virtualized list whole, without repeats, and puts it bac
 
   const { text } = await browser.ok('read_text', byRole('list'));
 
-  expect(JSON.parse(text).split('\n')).toEqual(Array.from({ length: 120 }, (_, n) => `Track ${n + 1}`));
+  expect(JSON.parse(text).split('\n')).toEqual(allTracks);
   await expect.poll(() => desktop.title(browser)).toBe(position);
+});
+
+test.each([240, 600])('read_text loses no row of a list that once leaps %i pixels ahead', async (leap) => {
+  const html = `${await readFile(new URL(page('virtual-list.html')), 'utf8')}<script>
+    const draw = list.onscroll;
+    list.onscroll = () => {
+      if (list.scrollTop >= 2400) [list.onscroll, list.scrollTop] = [draw, list.scrollTop + ${leap}];
+      draw();
+    };
+  </script>`;
+  const browser = await work(desktop.launchChromium(html));
+  await browser.until({ text: 'Track 9' });
+
+  const { text } = await browser.ok('read_text', byRole('list'));
+
+  expect(JSON.parse(text).split('\n')).toEqual(allTracks);
 });
 
 test('wait_for ends on the change, and says when a condition does not hold', async () => {

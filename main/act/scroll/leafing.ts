@@ -121,12 +121,25 @@ class Leafing {
       const overlaps = next.texts.some((text) => view.texts.includes(text));
       if (overlaps || pages < stride / 4) views.push((view = next));
       else {
-        // The wheel went further than it was thought to, and may have passed rows unseen.
-        view = (await this.#move(next, -pages)) ?? next;
+        // The list went further than it was thought to, and may have passed rows unseen.
+        const seen = new Set(views.flatMap(({ texts }) => texts));
+        view = await this.#backTo(seen, next, pages);
+        if (view.texts.some((text) => !seen.has(text))) views.push(view);
         pages /= 2;
       }
     }
     return views;
+  }
+
+  /** The first view above that holds a line already seen. It need not be one that was seen itself. */
+  async #backTo(seen: Set<string>, from: View, pages: number): Promise<View> {
+    let view = from;
+    while (this.#hasTime() && !view.texts.some((text) => seen.has(text))) {
+      const above = await this.#move(view, -pages);
+      if (!above) break;
+      view = above;
+    }
+    return view;
   }
 
   async #move(from: View, pages: number): Promise<View | undefined> {
