@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, appendFileSync, constants, readFileSync, statSync } from 'node:fs';
+import { accessSync, appendFileSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { poll } from '../base/waiting.ts';
 
@@ -41,14 +41,22 @@ export function stemsFrom(pid: number, founder: number): boolean {
   return [pid, status(pid).group, ...ancestry(pid)].includes(founder);
 }
 
+/** `founder` and all that stem from it. */
+export function processesOf(founder: number): number[] {
+  return readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0 && stemsFrom(pid, founder));
+}
+
 export function isSuspended(pid: number): boolean {
   return status(pid).state.toUpperCase() === 'T';
 }
 
-/** Waits until the main thread has nothing to do. One look could catch it waiting for a reply. */
-export async function untilIdle(pid: number, withinMs: number): Promise<void> {
+/** Waits until their main threads have nothing to do. One look could catch one waiting for a reply. */
+export async function untilIdle(pids: number[], withinMs: number): Promise<void> {
+  const isBusy = (pid: number): boolean => /[RDT]/i.test(status(pid).state);
   let looksAsleep = 0;
-  await poll(() => (looksAsleep = status(pid).state === 'S' ? looksAsleep + 1 : 0) >= 4, withinMs);
+  await poll(() => (looksAsleep = pids.some(isBusy) ? 0 : looksAsleep + 1) >= 4, withinMs);
 }
 
 function isProgram(path: string): boolean {

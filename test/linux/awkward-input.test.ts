@@ -6,6 +6,7 @@ import { Hands } from '../../main/act/pipeline/hands.ts';
 import { center, type Point } from '../../main/base/geometry.ts';
 import { openLinuxDesktop } from '../../main/desktop/linux/index.ts';
 import { Connection } from '../../main/desktop/linux/x11/connection.ts';
+import { processesOf, processFile } from '../../main/desktop/processes.ts';
 import type { RawNode } from '../../main/desktop/tree.ts';
 import { launchWriter } from '../support/office.ts';
 import { launchProbe, type Probe } from '../support/probe.ts';
@@ -180,6 +181,26 @@ describe('any window manager', () => {
     }
     await desktop.expectUndisturbed();
     await writer.quit();
+  });
+
+  test('Firefox keeps every emoji, though its page is behind when the focus comes and goes', async () => {
+    const probe = await launchProbe(desktop, 'Firefox');
+    await desktop.cover();
+    await post(probe, click(await probe.pointOf('field')));
+    const pages = processesOf(probe.pid).filter((pid) => /\btab\0*$/.test(processFile(pid, 'cmdline')));
+    expect(pages).not.toEqual([]);
+    // If nothing waits for the page, only a few rounds in a hundred lose one.
+    for (let round = 1; round <= 30; round++) {
+      const text = `${'a😀👍🏽b🥐c'.repeat(8)}${round}`;
+      for (const pid of pages) process.kill(pid, 'SIGSTOP');
+      const typing = post(probe, [...press('a', 'control'), { type: 'text', text }]);
+      await Promise.race([typing, sleep(150)]);
+      for (const pid of pages) process.kill(pid, 'SIGCONT');
+      await typing;
+      await expect.poll(probe.text).toBe(text);
+    }
+    await desktop.expectUndisturbed();
+    await probe.quit();
   });
 
   test('a real pointer is not sent to a part of a window that is off the screen', async () => {

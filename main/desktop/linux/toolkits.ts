@@ -19,6 +19,8 @@ export interface Toolkit extends Pick<
   chordsByPlace?: boolean;
   /** Whether it holds letters back while more keys wait, but takes a character beyond U+FFFF at once. */
   emojiOvertake?: boolean;
+  /** Whether it can lose such a character when it takes up a change of focus at the same time. */
+  focusDropsEmoji?: boolean;
   /** How soon after the last notch it has sent itself one more wheel event, which closes any open list. */
   wheelEndsMs?: number;
   /** Whether it takes up a focus only once idle, and asks for the real one at a press that comes sooner. */
@@ -57,12 +59,19 @@ const toolkits: [RegExp, Toolkit][] = [
       wheelEndsMs: 550,
     },
   ],
-  [/\/libxul\.so/, { ...plain, name: 'Firefox', quietFocus: true }],
+  [/\/libxul\.so/, { ...plain, name: 'Firefox', quietFocus: true, focusDropsEmoji: true }],
   [/\/libQt6Gui\./, { ...qt, name: 'Qt 6' }],
   [/\/libQt5Gui\./, { ...qt, name: 'Qt 5' }],
   [
     /\/libvclplug_gtk3lo\./,
-    { ...gtk, name: 'LibreOffice', textWrites: false, notchRows: 3, emojiOvertake: true },
+    {
+      ...gtk,
+      name: 'LibreOffice',
+      textWrites: false,
+      notchRows: 3,
+      emojiOvertake: true,
+      focusDropsEmoji: true,
+    },
   ],
   // The spare seat cannot stay over a covered window, so nothing hovers.
   [/\/libgtk-4\./, { ...gtk, name: 'GTK 4', sent: [], real: allBut('move') }],

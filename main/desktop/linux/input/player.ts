@@ -1,6 +1,6 @@
 import { wholePixel, type Point } from '../../../base/geometry.ts';
 import type { InputEvent, Modifier, MouseButton } from '../../input.ts';
-import { untilIdle } from '../../processes.ts';
+import { processesOf, untilIdle } from '../../processes.ts';
 import { toolkitOf } from '../toolkits.ts';
 import type { Keyboard, Layout, Stroke } from './keyboard.ts';
 import { keysymOfCharacter, keysymOfKey } from './keysyms.ts';
@@ -52,6 +52,11 @@ function placeOf(letter: string): Stroke | undefined {
   return row && { keycode: row.first + row.letters.indexOf(letter), shift: false };
 }
 
+/** Or any other character beyond U+FFFF. */
+function isEmoji(character: string): boolean {
+  return character.length > 1;
+}
+
 interface Stage {
   device: Device;
   keyboard: Keyboard;
@@ -64,16 +69,15 @@ function type(text: string, { device, keyboard, pid, caughtUp }: Stage): Promise
   const tap = async (strokes: Stroke[]): Promise<void> => {
     for (const stroke of strokes) for (const down of [true, false]) await device.key(stroke, down, 0);
   };
-  const { emojiOvertake = false } = toolkitOf(pid);
-  const overtakes = (character: string): boolean => emojiOvertake && character.length > 1;
+  const { emojiOvertake, focusDropsEmoji } = toolkitOf(pid);
   const characters = Array.from(text);
   const keysyms = characters.flatMap((character) => [
-    ...(overtakes(character) ? [voidSymbol] : []),
+    ...(emojiOvertake && isEmoji(character) ? [voidSymbol] : []),
     keysymOfCharacter(character),
   ]);
-  // Such an app takes up a new focus only when idle. Until then an emoji waits, and the next key replaces it.
-  const rested = (): Promise<void> => caughtUp().then(() => untilIdle(pid, idleWithinMs));
-  return keyboard.type(keysyms, tap, characters.some(overtakes) ? rested : caughtUp);
+  // An answered ping does not say that the app, or a page's own process, has acted on the focus and the keys.
+  const rested = (): Promise<void> => caughtUp().then(() => untilIdle(processesOf(pid), idleWithinMs));
+  return keyboard.type(keysyms, tap, focusDropsEmoji && characters.some(isEmoji) ? rested : caughtUp);
 }
 
 /** Turns one of the port's events into X's. */

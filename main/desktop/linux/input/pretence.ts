@@ -98,7 +98,7 @@ export class Pretence {
 
   /** The answer to a ping says that the app has read of the focus, no more. */
   async #letFocusArrive(): Promise<void> {
-    if (this.#focusIsPending) await untilIdle(this.pid, idleWithinMs);
+    if (this.#focusIsPending) await untilIdle([this.pid], idleWithinMs);
     this.#focusIsPending = false;
   }
 
