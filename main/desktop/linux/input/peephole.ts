@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../../base/failure.ts';
 import { type Point, type Rect, relativeTo } from '../../../base/geometry.ts';
 import { type Connection, words } from '../x11/connection.ts';
-import { familyOf, geometryOf, inputShapeOf, outlineOf } from '../x11/queries.ts';
+import { geometryOf, inputShapeOf, outlineOf, topLevelOf } from '../x11/queries.ts';
 
 const requests = { rectangles: 1, mask: 2 };
 const operations = { set: 0, subtract: 3 };
@@ -12,12 +12,6 @@ const mostCovers = 100;
 function shapeRequest(operation: number, window: number, rects: Rect[]): Buffer {
   const sides = Int16Array.from(rects.flatMap(({ x, y, width, height }) => [x, y, width, height]));
   return Buffer.concat([words(operation | (inputShape << 8), window, 0), Buffer.from(sides.buffer)]);
-}
-
-/** The window manager's frame around the window, or the window itself if it has none. */
-export async function topLevelOf(x: Connection, window: number): Promise<number> {
-  const { parent } = await familyOf(x, window);
-  return parent === x.root ? window : topLevelOf(x, parent);
 }
 
 async function topLevelAt(x: Connection, point: Point): Promise<number> {

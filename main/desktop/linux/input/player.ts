@@ -75,9 +75,11 @@ function type(text: string, { device, keyboard, pid, caughtUp }: Stage): Promise
     ...(emojiOvertake && isEmoji(character) ? [voidSymbol] : []),
     keysymOfCharacter(character),
   ]);
+  if (!focusDropsEmoji || !characters.some(isEmoji)) return keyboard.type(keysyms, tap, caughtUp);
+  const processes = processesOf(pid);
   // An answered ping does not say that the app, or a page's own process, has acted on the focus and the keys.
-  const rested = (): Promise<void> => caughtUp().then(() => untilIdle(processesOf(pid), idleWithinMs));
-  return keyboard.type(keysyms, tap, focusDropsEmoji && characters.some(isEmoji) ? rested : caughtUp);
+  const rested = (): Promise<void> => caughtUp().then(() => untilIdle(processes, idleWithinMs));
+  return keyboard.type(keysyms, tap, rested);
 }
 
 /** Turns one of the port's events into X's. */

@@ -5,7 +5,7 @@ import { poll } from '../../../base/waiting.ts';
 import type { WindowChange } from '../../scene.ts';
 import type { Connection } from '../x11/connection.ts';
 import { readAtoms, readNumbers } from '../x11/properties.ts';
-import { activeWindow, attributesOf, familyOf, isViewable, outlineOf } from '../x11/queries.ts';
+import { activeWindow, attributesOf, isViewable, outlineOf, topLevelOf } from '../x11/queries.ts';
 import { everyWorkspace, frameOf } from './describe.ts';
 
 /** Window managers obey a pager as they obey the person, but second-guess an app. */
@@ -98,8 +98,8 @@ async function isShown(x: Connection, window: number): Promise<boolean> {
 
 /** Openbox flies a window away to minimize it. Until its frame is off the screen, it is not at its own place. */
 async function letLand(x: Connection, window: number): Promise<void> {
-  const { parent } = await familyOf(x, window);
-  if (parent !== x.root) await poll(async () => !isViewable(await attributesOf(x, parent)), obeyMs);
+  const frame = await topLevelOf(x, window);
+  if (frame !== window) await poll(async () => !isViewable(await attributesOf(x, frame)), obeyMs);
 }
 
 async function minimize(x: Connection, window: number): Promise<void> {

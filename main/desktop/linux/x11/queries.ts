@@ -20,6 +20,12 @@ export function familyOf(x: Connection, window: number): Promise<{ parent: numbe
   return x.ask((client, reply) => client.QueryTree(window, reply));
 }
 
+/** The window manager's frame around the window, or the window itself if it has none. */
+export async function topLevelOf(x: Connection, window: number): Promise<number> {
+  const { parent } = await familyOf(x, window);
+  return parent === x.root ? window : topLevelOf(x, parent);
+}
+
 export function geometryOf(x: Connection, window: number): Promise<Geometry> {
   return x.ask((client, reply) => client.GetGeometry(window, reply));
 }
